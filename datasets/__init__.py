@@ -1,0 +1,1 @@
+"""Seeded generators of training scenes, filmed games and noisy evidence."""

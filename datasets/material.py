@@ -1,0 +1,42 @@
+"""What scenes are drawn from: rank glyphs, suit signs, court pictures, table textures and hands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from datasets.card_art import CardArt
+from datasets.drawing import Array, trimmed
+from datasets.shapes import hand_shape, suit_signs
+from engine.cards import RANKS
+
+
+@dataclass(frozen=True)
+class Material:
+    rank_sets: list[list[Array]]
+    sign_sets: list[list[Array]]
+    letters: list[Array]
+    hands: list[Array]
+    decks: list[CardArt] = field(default_factory=list)
+    textures: list[Array] = field(default_factory=list)
+
+
+def glyph(font: ImageFont.FreeTypeFont | ImageFont.ImageFont, text: str) -> Array:
+    canvas = Image.new("L", (240, 200))
+    ImageDraw.Draw(canvas).text((30, 30), text, fill=255, font=font)
+    return trimmed(np.array(canvas))
+
+
+@cache
+def builtin_material() -> Material:
+    """Plain material that needs no download: Pillow's own font and drawn shapes. The tests use it."""
+    rng, font = np.random.default_rng(0), ImageFont.load_default(80)
+    return Material(
+        rank_sets=[[glyph(font, rank) for rank in RANKS]],
+        sign_sets=[suit_signs(rng) for _ in range(12)],
+        letters=[glyph(font, letter) for letter in "ABCDEFGHJKLMNOPQRSTUVWXYZ0123456789aeghkmnrs"],
+        hands=[hand_shape(rng) for _ in range(8)],
+    )

@@ -1,0 +1,178 @@
+"""Labelled training pictures: small table scenes for the finder, and close-ups of one index for the reader."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from datasets.camera import photograph, smear
+from datasets.drawing import Array, Rng, Sprite, log_uniform, pick, placement, project
+from datasets.faces import WIDTH, Deck, Face
+from datasets.material import Material
+from datasets.tables import ARM_LENGTH, arm, clutter, table
+from engine.cards import DECK, Card
+from engine.evidence import Surface
+
+SCENE_SIZE = 192
+CLOSE_UP_SIZE = 64
+_BOX_GRID = np.array([(x, y) for x in (-0.4, -0.13, 0.13, 0.4) for y in (-0.4, -0.13, 0.13, 0.4)])
+
+
+@dataclass(frozen=True)
+class Index:
+    """A corner index: the centres of its rank and its sign, and the share of each that shows."""
+
+    card: Card
+    points: Array
+    visible: Array
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Array
+    surfaces: Array
+    indices: list[Index]
+
+
+class _Canvas:
+    """A tilted patch of table that remembers what lies on top at each pixel."""
+
+    def __init__(self, rng: Rng, background: Array, scale: float) -> None:
+        self._rng, self.picture, size = rng, background, len(background)
+        self._top_layer = np.zeros((size, size), np.uint8)
+        self._surfaces = [Surface.TABLE]
+        self._indices: list[tuple[int, Card, Array, Array]] = []
+        squash = math.cos(math.radians(rng.uniform(0, 62) if rng.random() < 0.45 else rng.uniform(0, 25)))
+        tilt = placement(0, 0, rng.uniform(0, math.tau)) @ np.diag([1 / squash**0.4, squash**0.6, 1])
+        self.view = placement(size / 2, size / 2, scale=scale) @ tilt
+
+    def add(self, sprite: Sprite, surface: Surface, pose: Array) -> None:
+        shadow, lift = (0.4, 5) if surface is Surface.HAND else (log_uniform(self._rng, 0.02, 0.5), 1)
+        self._surfaces.append(surface)
+        if footprint := sprite.paste(self.picture, self.view @ pose, shadow, lift):
+            self._top_layer[footprint.region][footprint.opacity > 128] = len(self._surfaces) - 1
+
+    def add_face(self, face: Face, pose: Array) -> None:
+        self.add(face.sprite, Surface.FACE, pose)
+        centres = project(self.view @ pose, face.indices[..., :2])
+        samples = project(self.view @ pose, face.indices[..., None, :2] + _BOX_GRID * face.indices[..., None, 2:])
+        self._indices += [(len(self._surfaces) - 1, face.card, *index) for index in zip(centres, samples, strict=True)]
+
+    def add_arm(self, sprite: Sprite, x: float, y: float) -> None:
+        rng = self._rng
+        fingertips = placement(x, y, rng.uniform(0, math.tau), rng.uniform(1.5, 2.3))
+        self.add(sprite, Surface.HAND, fingertips @ placement(20 - ARM_LENGTH / 2, 0))
+
+    def indices(self) -> list[Index]:
+        found = []
+        for layer, card, centres, samples in self._indices:
+            pixels = samples.round().astype(int)
+            inside = ((pixels >= 0) & (pixels < len(self.picture))).all(-1)
+            on_top = self._top_layer[pixels[..., 1] * inside, pixels[..., 0] * inside] == layer
+            found.append(Index(card, centres, (inside & on_top).mean(-1)))
+        return found
+
+    def surfaces(self) -> Array:
+        return np.asarray(np.array(self._surfaces, np.uint8)[self._top_layer])
+
+
+class SceneMaker:
+    """Draws from small pools of sprites that are renewed as it goes, since sprites are the slow part."""
+
+    def __init__(self, rng: Rng, material: Material) -> None:
+        self._rng, self._material = rng, material
+        self._deck = Deck(rng, material)
+        self._faces = [self._new_face() for _ in range(40)]
+        self._backs = [self._deck.back() for _ in range(12)]
+        self._jokers = [self._deck.joker() for _ in range(4)]
+        self._clutter = [clutter(rng, material) for _ in range(8)]
+        self._arms = [arm(rng, material) for _ in range(12)]
+
+    def _new_face(self) -> Face:
+        self._deck = Deck(self._rng, self._material)
+        return self._deck.face(pick(self._rng, DECK))
+
+    def _renew(self, chance: float) -> None:
+        rng = self._rng
+        if rng.random() < chance:
+            self._faces = [*self._faces[1:], self._new_face()]
+        if rng.random() < chance / 20:
+            self._backs = [*self._backs[1:], self._deck.back()]
+            self._jokers = [*self._jokers[1:], self._deck.joker()]
+            self._clutter = [*self._clutter[1:], clutter(rng, self._material)]
+            self._arms = [*self._arms[1:], arm(rng, self._material)]
+
+    def _anywhere(self, reach: float) -> Array:
+        x, y = self._rng.uniform(-reach, reach, 2)
+        return placement(x, y, self._rng.uniform(0, math.tau))
+
+    def _add_non_card(self, canvas: _Canvas, reach: float) -> None:
+        pools = (self._backs, Surface.BACK), (self._backs, Surface.BACK), (self._clutter, Surface.TABLE)
+        pool, surface = (self._jokers, Surface.FACE) if self._rng.random() < 0.15 else pick(self._rng, pools)
+        canvas.add(pick(self._rng, pool), surface, self._anywhere(reach))
+
+    def scene(self) -> Scene:
+        rng = self._rng
+        self._renew(1)
+        scale = log_uniform(rng, 56, 150) / WIDTH
+        canvas, reach = _Canvas(rng, table(rng, self._material, SCENE_SIZE, SCENE_SIZE), scale), SCENE_SIZE / 2 / scale
+        for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3))):
+            self._add_non_card(canvas, reach)
+        for _ in range(pick(rng, (0, 1, 1, 2, 3, 3, 4, 5, 7))):
+            canvas.add_face(pick(rng, self._faces), self._anywhere(reach * 0.8))
+        if rng.random() < 0.08:
+            self._add_non_card(canvas, reach)
+        if rng.random() < 0.35:
+            canvas.add_arm(pick(rng, self._arms), *rng.uniform(-reach, reach, 2))
+        if rng.random() < 0.04:
+            # Too fast to read, but still a card or a hand.
+            blurred = smear(canvas.picture, rng.uniform(16, 30), rng.uniform(0, math.pi))
+            return Scene(photograph(rng, blurred, 10), canvas.surfaces(), [])
+        return Scene(photograph(rng, canvas.picture, 30 * scale), canvas.surfaces(), canvas.indices())
+
+    def close_up(self) -> tuple[Array, Index]:
+        """One index at the centre of a small picture, or a look-alike of which nothing is `visible`."""
+        rng = self._rng
+        self._renew(0.4)
+        face, spacing = pick(rng, self._faces[-6:]), log_uniform(rng, 7, 17)
+        corner = int(rng.integers(len(face.indices)))
+        points = face.indices[corner, :, :2]
+        scale = spacing / float(np.linalg.norm(points[0] - points[1]))
+        canvas = _Canvas(rng, table(rng, self._material, CLOSE_UP_SIZE, CLOSE_UP_SIZE), scale)
+        if rng.random() < 0.16:
+            return self._look_alike(canvas, face, spacing)
+        if rng.random() < 0.5:
+            canvas.add_face(pick(rng, self._faces), self._anywhere(130))
+        first = len(canvas.indices())
+        canvas.add_face(face, placement(0, 0, rng.uniform(0, math.tau)) @ placement(*-points.mean(0)))
+        if rng.random() < 0.25:
+            beside = placement(0, 0, rng.uniform(0, math.tau)) @ placement(rng.uniform(100, 160), rng.uniform(-120, 120))
+            canvas.add_face(pick(rng, self._faces), beside)
+        elif rng.random() < 0.08:
+            canvas.add_arm(pick(rng, self._arms), *rng.uniform(-70, 70, 2))
+        return photograph(rng, canvas.picture, spacing), canvas.indices()[first + corner]
+
+    def _look_alike(self, canvas: _Canvas, face: Face, spacing: float) -> tuple[Array, Index]:
+        rng, kind = self._rng, self._rng.random()
+        if kind < 0.55:
+            # Pips and court pictures, also at the sizes at which two pips pass for a rank and a sign.
+            x, y = rng.uniform(-1, 1, 2) * (45, 110)
+            zoom = placement(0, 0, pick(rng, (0, 1, 2, 3)) * math.pi / 2, log_uniform(rng, 0.3, 1.6))
+            canvas.add(face.sprite, Surface.FACE, zoom @ placement(x, y))
+        elif kind < 0.63:
+            joker = pick(rng, self._jokers)
+            canvas.add(joker, Surface.FACE, placement(WIDTH / 2 - 16, joker.height / 2 - rng.uniform(28, 90)))
+        elif kind < 0.85:
+            self._add_non_card(canvas, 110)
+        down = project(canvas.view, np.array([[0, -1.0], [0, 1.0]])) - CLOSE_UP_SIZE / 2
+        points = CLOSE_UP_SIZE / 2 + down * spacing / 2 / np.linalg.norm(down[0])
+        return photograph(rng, canvas.picture, spacing), Index(face.card, points, np.zeros(2))
+
+
+def surface_shares(surfaces: Array, stride: int) -> Array:
+    """The share (0 to 255) of each kind of surface in every `stride`-pixel cell, as (kinds, rows, columns)."""
+    masks = ((surfaces == surface).astype(np.uint8) * 255 for surface in Surface)
+    return np.stack([cv2.resize(mask, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_AREA) for mask in masks])

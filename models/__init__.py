@@ -1,0 +1,1 @@
+"""The shipped ONNX models, and the input they expect. `models.training` makes them."""

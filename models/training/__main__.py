@@ -1,0 +1,50 @@
+"""Train the finder and the reader from nothing, and export them. Run it again to resume."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+import cv2
+import torch
+
+from datasets.material import builtin_material
+from datasets.packages import MaterialError, packaged_material
+from models.inputs import FINDER_FILE, READER_FILE
+from models.training import finder, reader
+from models.training.export import export
+from models.training.loop import Plan
+
+# Training samples, validation samples and steps.
+_FULL = {"finder": (40_000, 480, 20_000), "reader": (400_000, 10_000, 22_000)}
+_TINY = {"finder": (48, 24, 4), "reader": (256, 128, 4)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
+    parser.add_argument("--only", choices=_FULL, help="train one network, to give each a core of its own")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--work", type=Path, default=Path("runs"), help="for material, checkpoints and results")
+    parser.add_argument("--tiny", action="store_true", help="a few steps with no downloads, to check the machinery")
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    cv2.setNumThreads(1)
+    try:
+        material, held_out = (
+            builtin_material() if options.tiny else packaged_material(options.work / "material", part)
+            for part in (False, True)
+        )
+    except MaterialError as error:
+        parser.error(str(error))
+    folder = options.work / f"{'tiny' if options.tiny else 'seed'}-{options.seed}"
+    for name, train, file in (("finder", finder.train, FINDER_FILE), ("reader", reader.train, READER_FILE)):
+        if options.only in (None, name):
+            plan = Plan(folder / name, options.seed, *(_TINY if options.tiny else _FULL)[name])
+            network, pictures = train(plan, material, held_out)
+            export(network, pictures, folder / file, any_size=name == "finder")
+            print(f"{name}: wrote {folder / file}")
+
+
+if __name__ == "__main__":
+    main()
