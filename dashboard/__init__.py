@@ -1,0 +1,1 @@
+"""Streamlit pages that draw a snapshot of the table and send it commands."""

@@ -1,0 +1,1 @@
+"""The application: the live table, the store and the command line."""

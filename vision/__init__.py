@@ -1,0 +1,1 @@
+"""Pictures without the rules of Pişti: sources, card reading and the tracker."""
