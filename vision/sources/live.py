@@ -1,5 +1,6 @@
 """A camera or a stream as a source: a capture thread that watches its connection and renews it."""
 
+import atexit
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -53,6 +54,7 @@ class LiveSource(Source):
         self._late_at = now + patience.give_up_after
         self._retry_delay = patience.first_retry
         self._thread = threading.Thread(target=self._capture, name="capture", daemon=True)
+        atexit.register(self._finish_before_exit)
         self._thread.start()
 
     @property
@@ -92,6 +94,11 @@ class LiveSource(Source):
         # A thread that is waiting on a dead connection lets go of it at its own time-out.
         self._thread.join(_CLOSE_WAIT)
 
+    def _finish_before_exit(self) -> None:
+        # A thread that comes back from OpenCV while Python shuts down aborts the process.
+        self.close()
+        self._thread.join(self._patience.give_up_after)
+
     def _capture(self) -> None:
         try:
             while not self.ended:
@@ -105,6 +112,8 @@ class LiveSource(Source):
             with self._news:
                 self._crash = error
                 self._news.notify_all()
+        finally:
+            atexit.unregister(self._finish_before_exit)
 
     def _follow_connection(self) -> None:
         connected_at = time.perf_counter()

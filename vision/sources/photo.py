@@ -46,7 +46,8 @@ def load_photo(path: str | Path) -> Picture:
                 return _to_bgr(image)
         except Image.DecompressionBombError:
             raise too_large from None
-        except UnidentifiedImageError:
+        # Once imported, ultralytics patches Image.open to look for a plug-in of its own for any unknown file.
+        except (UnidentifiedImageError, ModuleNotFoundError):
             raise SourceError(
                 Problem.NOT_PHOTO, f"{path} is not a photo. Use a JPEG, PNG, WebP or HEIC file."
             ) from None

@@ -1,0 +1,111 @@
+import os
+import sys
+import time
+from types import SimpleNamespace
+
+import cv2
+import pytest
+
+from tests.vision.sources.helpers import LONG, PATIENT, grey, read_until, wait_until
+from vision.sources import Camera, Problem, devices, list_cameras, open_source, opening, request_camera_access
+
+
+class FakeWebcam:
+    """Stands for a device and for OpenCV's capture of it."""
+
+    def __init__(self):
+        self.trouble = None
+        self.bad_reads = 0
+        self.picture = grey(1)
+        self.settings = {}
+        self.opened = self.released = 0
+
+    def open(self, number, backend):
+        self.opened += 1
+        return self
+
+    def isOpened(self):
+        return self.trouble in (None, Problem.BUSY)
+
+    def set(self, setting, value):
+        self.settings[setting] = value
+
+    def read(self):
+        time.sleep(0.002)
+        if self.bad_reads:
+            self.bad_reads -= 1
+            raise cv2.error("warming up")
+        return (False, None) if self.trouble else (True, self.picture)
+
+    def release(self):
+        self.released += 1
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    fake = FakeWebcam()
+    monkeypatch.setattr(cv2, "VideoCapture", fake.open)
+    monkeypatch.setattr(devices, "diagnose", lambda number: fake.trouble or Problem.BUSY)
+    monkeypatch.setattr(opening, "CAMERA_PATIENCE", PATIENT)
+    yield fake
+    wait_until(lambda: fake.released == fake.opened)
+
+
+def attach(monkeypatch, enumerate_cameras):
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=enumerate_cameras))
+
+
+def test_a_webcam_is_asked_for_720p_and_given_time_to_warm_up(webcam):
+    webcam.bad_reads = 1
+    with open_source("2") as source:
+        assert source.read(LONG).picture.shape == (48, 64, 3)
+        assert (source.label, source.live, source.duration, source.problem) == ("Camera 2", True, None, None)
+    assert list(webcam.settings.values()) == [cv2.VideoWriter.fourcc(*"MJPG"), 1280, 720, 30]
+    assert webcam.opened == 1
+
+
+@pytest.mark.parametrize("trouble", [Problem.MISSING, Problem.BUSY, Problem.NOT_PERMITTED])
+def test_it_keeps_trying_until_the_camera_is_there(webcam, trouble):
+    webcam.trouble = trouble
+    with open_source("0") as source:
+        wait_until(lambda: source.problem is trouble)
+        assert (source.read(0), source.ended) == (None, False)
+        webcam.trouble = None
+        assert source.read(LONG).picture.max() == 1
+        assert source.problem is None
+
+
+def test_unplugged_and_back_at_another_resolution(webcam):
+    with open_source("0") as source:
+        before = source.read(LONG)
+        webcam.trouble = Problem.MISSING
+        wait_until(lambda: source.problem is Problem.UNPLUGGED)
+        webcam.picture, webcam.trouble = grey(2, (32, 24)), None
+        after = read_until(source, lambda frame: frame.picture.shape == (24, 32, 3))[-1]
+        assert after.t > before.t
+
+
+def test_the_cause_of_a_failure(monkeypatch, tmp_path):
+    attach(monkeypatch, lambda backend: [SimpleNamespace(index=0, name="Webcam")])
+    monkeypatch.setattr(devices, "_DEVICE_FOLDER", tmp_path)
+    (tmp_path / "video0").touch()
+    assert {devices.diagnose(1, platform) for platform in ("linux", "darwin", "win32")} == {Problem.MISSING}
+    assert devices.diagnose(0, "linux") is Problem.BUSY
+    assert devices.diagnose(0, "darwin") is Problem.NOT_PERMITTED
+    monkeypatch.setattr(os, "access", lambda path, mode: False)
+    assert devices.diagnose(0, "linux") is Problem.NOT_PERMITTED
+
+
+def test_listing(monkeypatch):
+    attach(monkeypatch, lambda backend: [SimpleNamespace(index=2, name=None), SimpleNamespace(index=0, name="Lid")])
+    assert list_cameras() == [Camera(0, "Lid"), Camera(2, "Camera 2")]
+    attach(monkeypatch, lambda backend: 1 / 0)
+    assert list_cameras() == []
+
+
+@pytest.mark.parametrize(("platform", "opened"), [("darwin", 1), ("linux", 0), ("win32", 0)])
+def test_only_macos_is_asked_for_access(webcam, monkeypatch, platform, opened):
+    monkeypatch.setattr(devices, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setenv("OPENCV_AVFOUNDATION_SKIP_AUTH", "0")
+    request_camera_access(0)
+    assert webcam.opened == opened
