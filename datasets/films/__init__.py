@@ -1,0 +1,1 @@
+"""Seeded films of whole games, with their truth. Start from `plan.FilmPlan` and `film.Film`."""

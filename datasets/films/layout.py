@@ -1,0 +1,75 @@
+"""Where the camera stands, where people sit, and where they keep things."""
+
+from __future__ import annotations
+
+import cmath
+import math
+
+import cv2
+import numpy as np
+
+from datasets.drawing import Array, placement, project
+from datasets.films.plan import FilmPlan, View
+
+_HALF_FIELD_OF_VIEW = math.radians(17)
+_CLEAR_OF_PILE = 2.8
+_CLEAR_OF_EACH_OTHER = 2.2
+
+
+def seen_through(to_picture: Array, size: tuple[int, int]) -> Array:
+    """The corners of the picture, on the table."""
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
+    return project(np.linalg.inv(to_picture), corners).astype(np.float32)
+
+
+class Layout:
+    """`to_picture` takes places on the table to pixels. `seats` are unit steps from the pile towards each player."""
+
+    def __init__(self, plan: FilmPlan) -> None:
+        rng, players = plan.look_rng("layout"), plan.rules.players
+        drawn_width, short_side = rng.uniform(90, 190), min(plan.size)
+        self.card_width = (plan.card_width or drawn_width) * short_side / 720
+        self.tilt = rng.uniform(40, 55) if plan.view == View.LOW else rng.uniform(0, 10)
+        nearness = math.tan(_HALF_FIELD_OF_VIEW) * self.card_width / (plan.size[1] / 2)
+        tilt = math.radians(self.tilt)
+        perspective = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -nearness * math.sin(tilt), 1]])
+        self.pile_in_picture: list[float] = (rng.uniform(0.45, 0.55, 2) * plan.size).tolist()
+        x, y = self.pile_in_picture
+        self.to_picture: Array = placement(x, y, scale=self.card_width) @ perspective
+        self._in_sight = seen_through(self.to_picture, plan.size)
+
+        step = (-360 if plan.rules.clockwise else 360) / players
+        drawn_seats = rng.uniform(0, 360) + step * np.arange(players) + rng.uniform(-14, 14, players)
+        self.seat_angles: list[float] = list(plan.seats or (drawn_seats % 360).tolist())
+        self.seats = [cmath.rect(1, -math.radians(angle)) for angle in self.seat_angles]
+        self.hands = [self._out_of_sight(seat) for seat in self.seats]
+
+        self.heaps: list[complex] = []
+        for side in range(plan.rules.sides):
+            self.heaps.append(self._free_place(self.seats[side] * cmath.rect(1, -0.4), self.heaps))
+        self.stocks = [self._free_place(seat * cmath.rect(1, 0.4), self.heaps) for seat in self.seats]
+        self.glass = self._free_place(-self.seats[0] * cmath.rect(1, 0.8), self.heaps + self.stocks)
+
+    def _depth_in_sight(self, place: complex) -> float:
+        return cv2.pointPolygonTest(self._in_sight, (place.real, place.imag), True)
+
+    def _out_of_sight(self, direction: complex) -> complex:
+        place = direction
+        while self._depth_in_sight(place) > -1.3:
+            place += direction / 4
+        return place
+
+    def _free_place(self, direction: complex, taken: list[complex]) -> complex:
+        """A place towards `direction`, clear of the pile and of what is `taken`, and in sight if there is room."""
+
+        def drawback(place: complex) -> float:
+            crowding = sum(max(0, _CLEAR_OF_EACH_OTHER - abs(place - other)) for other in taken)
+            hidden = max(0, 0.8 - self._depth_in_sight(place))
+            return (
+                abs(cmath.phase(place / direction)) + 6 * crowding + 0.6 * hidden + 0.2 * abs(place - 3.3 * direction)
+            )
+
+        places = (
+            cmath.rect(_CLEAR_OF_PILE + ring / 2, turn * math.tau / 36) for ring in range(6) for turn in range(36)
+        )
+        return min(places, key=drawback)

@@ -1,0 +1,99 @@
+"""What the camera and the room's light do to the picture as time goes by."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from datasets.camera import glare
+from datasets.drawing import Array, pick, placement, project
+from datasets.films.layout import Layout
+from datasets.films.plan import Effect, FilmPlan, Mishap
+from datasets.films.script import Script
+
+_BUMP_SECONDS = 0.4
+_LIGHT_CHANGE_SECONDS = 0.6
+_DRIFT_PER_SECOND = 0.08
+_SOFT_SECONDS = 3.5
+_NOISE_ROWS = 64
+
+
+class _Setting(NamedTuple):
+    gains: tuple[float, ...]
+    blur: int
+
+
+class Lens:
+    def __init__(self, plan: FilmPlan, layout: Layout, script: Script) -> None:
+        self._plan, self._layout, self._script = plan, layout, script
+        self.shutter = min(1 / 20, 1 / plan.fps) if Effect.SMEAR in plan.effects else 1 / 120
+        rng, (width, height) = plan.rng("lens"), plan.size
+        landings = [time for take in script.takes for time in take.landings if time > script.start]
+        self._bumped, self._relit = (pick(rng, landings) + 0.5 if plan.lively else math.inf for _ in range(2))
+        self._bump = layout.card_width * rng.uniform(0.15, 0.35, 2) * rng.choice((-1, 1), 2)
+        self._bump_angle, self._new_light = rng.uniform(-0.025, 0.025), rng.uniform(0.68, 0.85)
+        self._drift_phase, self._soft_period = rng.uniform(0, math.tau), rng.uniform(11, 17)
+
+        # The reflection sits where the corners of the pile's cards do, so that it wipes out one index of some.
+        heading, radius = rng.uniform(0, math.tau), int(layout.card_width)
+        x, y = project(layout.to_picture, 0.75 * np.array([[math.cos(heading), math.sin(heading)]]))[0].tolist()
+        left, top = max(0, int(x) - radius), max(0, int(y) - radius)
+        right, bottom = min(width, int(x) + radius), min(height, int(y) + radius)
+        foreshortening = math.cos(math.radians(layout.tilt))
+        spot = glare(
+            right - left, int((bottom - top) / foreshortening), x - left, (y - top) / foreshortening, radius / 4
+        )
+        spot = cv2.resize(spot, (right - left, bottom - top))
+        self._glare_region = slice(top, bottom), slice(left, right)
+        self._glare = cv2.cvtColor(cv2.convertScaleAbs(spot, alpha=330), cv2.COLOR_GRAY2BGR)
+
+        self._noise: Array | None = None
+        if Effect.NOISE in plan.effects:
+            shape = height + _NOISE_ROWS, width, 3
+            self._noise = rng.integers(0, 11, shape, np.uint8) + rng.integers(0, 11, shape, np.uint8)
+        self._last: tuple[Array, _Setting, Array] | None = None
+
+    def to_picture(self, time: float) -> Array:
+        """Where the camera points. A bump swings it past its new aim before it settles."""
+        share = min(1, (time - self._bumped) / _BUMP_SECONDS)
+        if share <= 0:
+            return self._layout.to_picture
+        swing = 1 - (1 - share) * math.cos(3 * math.pi * share)
+        (x, y), (across, down) = self._layout.pile_in_picture, swing * self._bump
+        jolt = placement(x + across, y + down, swing * self._bump_angle) @ placement(-x, -y)
+        return np.asarray(jolt @ self._layout.to_picture)
+
+    def _setting(self, time: float) -> _Setting:
+        effects, card_width = self._plan.effects, self._layout.card_width
+        if self._script.during(Mishap.COVERED, time):
+            return _Setting((0.06,) * 3, 2 * int(card_width) + 1)
+        light = 1 + (self._new_light - 1) * min(1, max(0, (time - self._relit) / _LIGHT_CHANGE_SECONDS))
+        drift = _DRIFT_PER_SECOND * math.sin(time + self._drift_phase) if Effect.COLOUR_DRIFT in effects else 0
+        blur, soft_for = 0, (time - self._script.start) % self._soft_period - (self._soft_period - _SOFT_SECONDS)
+        if Effect.SOFT_FOCUS in effects and soft_for > 0:
+            blur = 2 * round(0.03 * card_width * math.sin(math.pi * soft_for / _SOFT_SECONDS) ** 0.5) + 1
+        return _Setting((light * (1 + drift), light, light * (1 - drift)), blur)
+
+    def _expose(self, picture: Array, setting: _Setting) -> Array:
+        if Effect.GLARE in self._plan.effects:
+            picture = picture.copy()
+            picture[self._glare_region] = cv2.add(picture[self._glare_region], self._glare)
+        if setting.blur > 1:
+            picture = cv2.blur(picture, (setting.blur, setting.blur))
+        if len(set(setting.gains)) > 1:
+            return cv2.transform(picture, np.diag(setting.gains))
+        return picture if setting.gains[0] == 1 else cv2.convertScaleAbs(picture, alpha=setting.gains[0])
+
+    def record(self, time: float, picture: Array) -> Array:
+        """The frame that the camera makes of `picture`, which it leaves untouched."""
+        setting = self._setting(time)
+        if self._last is None or self._last[0] is not picture or self._last[1] != setting:
+            self._last = picture, setting, self._expose(picture, setting)
+        frame = self._last[2]
+        if self._noise is None:
+            return frame
+        first_row = 37 * round(time * self._plan.fps) % _NOISE_ROWS
+        return cv2.addWeighted(frame, 1, self._noise[first_row : first_row + len(frame)], 1, -10)

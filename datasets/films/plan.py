@@ -1,0 +1,116 @@
+"""What to film."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+
+from datasets.drawing import Rng
+from engine.rules import PLAYS_IN_ROUND, Rules
+
+
+class PlanError(ValueError):
+    """No film fits the plan."""
+
+
+class Level(StrEnum):
+    CALM = "calm"  # Every card rests for 0.8 s or more.
+    LIVELY = "lively"  # Rests from 0.3 s, slapped captures, nudges, idle hands, tea, a bump, a change of light.
+    ROUGH = "rough"  # Lively, and three cards a round can never be read.
+
+
+class View(StrEnum):
+    OVERHEAD = "overhead"  # Within 10 degrees of straight down.
+    LOW = "low"  # 40 to 55 degrees off, as from a laptop on a stack of books.
+
+
+class Mishap(StrEnum):
+    """Each happens once, in the first round; the wrong dealer deals the second."""
+
+    PAUSE = "pause"  # Ten minutes with cards on the pile.
+    TAKEN_BACK = "taken-back"  # Another card is played instead, and the first on the player's next turn.
+    LATE_CAPTURE = "late-capture"  # The pile is pulled from under the next card.
+    PILE_LEFT = "pile-left"  # Play goes on over a captured pile, until the same side captures again.
+    MARKER_NEAR = "marker-near"  # A pişti's face-up marker stays beside the pile.
+    PEEK = "peek"  # The first capturer turns the centre cards up beside the pile.
+    COUNTING = "counting"  # After the round, the heaps are counted face up in the middle.
+    MISDEAL = "misdeal"  # A deal, with up to two plays, is thrown in.
+    WRONG_DEALER = "wrong-dealer"  # The first dealer deals again.
+    OUT_OF_TURN = "out-of-turn"  # The next player jumps in with a capture; the one skipped plays after.
+    COVERED = "covered"  # The lens is covered for three plays.
+    MID_ROUND = "mid-round"  # The film starts after some plays.
+
+
+class Effect(StrEnum):
+    FAINT_SEAMS = "faint-seams"
+    GLARE = "glare"
+    SMEAR = "smear"
+    SHADOWS = "shadows"
+    COLOUR_DRIFT = "colour-drift"
+    SOFT_FOCUS = "soft-focus"
+    NOISE = "noise"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilmPlan:
+    """Whatever is left as None is drawn from the seed.
+
+    `seats` gives each player's direction from the pile, first player first, in degrees: 0 is the picture's right and
+    90 its top. `card_width` is in pixels at the pile, as if the film were 720p. `look` reseeds the deck, table, arms
+    and camera without changing the cards. `max_plays` ends the film after that many plays, counted over all rounds.
+    """
+
+    seed: int = 0
+    level: Level = Level.CALM
+    rounds: int = 1
+    rules: Rules = field(default_factory=Rules)
+    size: tuple[int, int] = (960, 540)
+    fps: float = 15
+    view: View = View.OVERHEAD
+    seats: tuple[float, ...] | None = None
+    card_width: float | None = None
+    look: int | None = None
+    mishaps: Set[Mishap] = frozenset()
+    effects: Set[Effect] = frozenset()
+    max_plays: int | None = None
+
+    def __post_init__(self) -> None:
+        # Plain strings and sets are welcome, but a misspelt name must not pass for "nothing".
+        object.__setattr__(self, "level", Level(self.level))
+        object.__setattr__(self, "view", View(self.view))
+        object.__setattr__(self, "mishaps", frozenset(map(Mishap, self.mishaps)))
+        object.__setattr__(self, "effects", frozenset(map(Effect, self.effects)))
+        faults = {
+            "seeds cannot be negative": min(self.seed, self.look or 0) < 0,
+            "a film needs at least one round and one play": self.plays < 1,
+            "the frame rate must be between 5 and 60": not 5 <= self.fps <= 60,
+            "width and height must be even, and at least 90": any(side < 90 or side % 2 for side in self.size),
+            "the card width must be between 60 and 240": self.card_width is not None
+            and not 60 <= self.card_width <= 240,
+            "give one seat for each player": self.seats is not None and len(self.seats) != self.rules.players,
+            "a wrong dealer needs a second round": Mishap.WRONG_DEALER in self.mishaps and self.plays <= PLAYS_IN_ROUND,
+            "counting needs a finished round": Mishap.COUNTING in self.mishaps and self.plays < PLAYS_IN_ROUND,
+            "a film that starts mid-round cannot show a misdeal": {Mishap.MISDEAL, Mishap.MID_ROUND} <= self.mishaps,
+        }
+        for message, at_fault in faults.items():
+            if at_fault:
+                raise PlanError(message)
+
+    @property
+    def plays(self) -> int:
+        whole = self.rounds * PLAYS_IN_ROUND
+        return whole if self.max_plays is None else min(whole, self.max_plays)
+
+    @property
+    def lively(self) -> bool:
+        return self.level != Level.CALM
+
+    def rng(self, purpose: str) -> Rng:
+        """One stream for each purpose, so that adding an effect changes neither the game nor the table."""
+        return np.random.default_rng([self.seed, *purpose.encode()])
+
+    def look_rng(self, purpose: str) -> Rng:
+        return np.random.default_rng([self.seed if self.look is None else self.look, *purpose.encode()])

@@ -1,0 +1,158 @@
+"""Act the stories out on the stage, and note when each thing happens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from datasets.films import bystanders, dealer, players
+from datasets.films.layout import Layout
+from datasets.films.plan import Effect, FilmPlan, Mishap
+from datasets.films.players import Manner
+from datasets.films.scene import Incident, Scene
+from datasets.films.stage import Stage
+from datasets.films.story import Story, misdeal, stories
+from engine.round import Capture
+from engine.rules import PLAYS_IN_ROUND
+
+PAUSE_SECONDS = 600
+# These last from the first of their turns to the last; the others are timed where they are acted.
+_LASTING = (Mishap.LATE_CAPTURE, Mishap.PILE_LEFT, Mishap.MARKER_NEAR, Mishap.OUT_OF_TURN, Mishap.COVERED)
+
+
+@dataclass
+class Take:
+    """A story as it was acted: when each card landed and how, and when each pile began to leave."""
+
+    story: Story
+    landings: list[float] = field(default_factory=list)
+    manners: list[Manner] = field(default_factory=list)
+    sweeps: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Script:
+    """The camera runs from `start` to `end` on the stage's clock."""
+
+    stage: Stage
+    takes: list[Take]
+    incidents: dict[Mishap, Incident]
+    start: float
+    end: float
+
+    def during(self, mishap: Mishap, time: float) -> bool:
+        return mishap in self.incidents and self.incidents[mishap].start <= time < self.incidents[mishap].end
+
+
+class _RoundActor:
+    def __init__(self, scene: Scene, story: Story) -> None:
+        self._scene, self._story, self.take = scene, story, Take(story)
+        self._game, self._captures = story.replay()
+        self._dealer = (self._game.leader - 1) % scene.plan.rules.players
+        self._began: dict[Mishap, float] = {}
+
+    def act(self) -> Take:
+        scene, story = self._scene, self._story
+        dealer.lay_out(scene, story.deal, self._dealer)
+        dealer.deal_hands(scene, self._dealer, last=False)
+        for turn, capture in enumerate(self._captures):
+            if turn and turn % story.plays_in_deal == 0:
+                scene.wait(0.8, 1.5)
+                dealer.deal_hands(scene, self._dealer, last=turn + story.plays_in_deal == PLAYS_IN_ROUND)
+            self._began |= {mishap: scene.now for mishap in _LASTING if story.starts(mishap, turn)}
+            self._before_turn(turn)
+            self._play(turn, capture)
+            self._after_turn(turn, capture)
+        if self._game.complete and scene.pile:
+            scene.wait(0.8, 1.5)
+            self.take.sweeps.append(players.sweep(scene, self._game.last_taker, scene.pile))
+        return self.take
+
+    def _before_turn(self, turn: int) -> None:
+        scene, story = self._scene, self._story
+        if story.starts(Mishap.PAUSE, turn):
+            scene.wait(1)
+            with scene.incident(Mishap.PAUSE):
+                scene.wait(PAUSE_SECONDS)
+        if story.starts(Mishap.TAKEN_BACK, turn):
+            with scene.incident(Mishap.TAKEN_BACK):
+                players.take_back(scene, story.players[turn], self._game.plays[story.mishaps[Mishap.TAKEN_BACK][-1]])
+        if scene.plan.lively and scene.rng.random() < 0.12:
+            bystanders.idle_hand(scene, int(scene.rng.integers(scene.plan.rules.players)))
+
+    def _manner(self, turn: int, sweeps: bool) -> Manner:
+        chance, lively = self._scene.rng.random(), self._scene.plan.lively
+        if turn in self._story.unreadable:
+            return Manner.UNDER_THE_HAND
+        if lively and sweeps and chance < 1 / 3:
+            return Manner.SLAPPED
+        if lively and not sweeps and chance < 0.15 and turn - 1 not in self._story.unreadable:
+            return Manner.NUDGING
+        return Manner.TOSSED if chance > 0.85 else Manner.LAID
+
+    def _play(self, turn: int, capture: Capture | None) -> None:
+        scene, story, player = self._scene, self._story, self._story.players[turn]
+        overlooked = story.starts(Mishap.LATE_CAPTURE, turn) or story.starts(Mishap.PILE_LEFT, turn)
+        sweeps = capture is not None and not overlooked
+        manner = self._manner(turn, sweeps)
+        one_motion = sweeps and manner in (Manner.SLAPPED, Manner.UNDER_THE_HAND)
+        players.lay(scene, player, self._game.plays[turn], manner, stay=one_motion)
+        self.take.landings.append(scene.now)
+        self.take.manners.append(manner)
+        if capture and sweeps:
+            centre = scene.pile[: len(story.deal.hidden)]
+            marker, near = capture.pisti_points > 0, story.starts(Mishap.MARKER_NEAR, turn)
+            swept = players.sweep(scene, player, scene.pile, manner=manner, marker=marker, marker_near=near)
+            self.take.sweeps.append(swept)
+            if story.starts(Mishap.PEEK, turn):
+                with scene.incident(Mishap.PEEK):
+                    players.peek(scene, player, centre)
+        if story.ends(Mishap.LATE_CAPTURE, turn):
+            scene.wait(0.8, 1.5)
+            self.take.sweeps.append(players.pull_from_under(scene, story.players[turn - 1]))
+
+    def _after_turn(self, turn: int, capture: Capture | None) -> None:
+        """Leave the card in sight until the next one sets off, which takes another 0.4 s to land."""
+        scene, story = self._scene, self._story
+        if turn in story.unreadable and not capture:
+            scene.wait(0.1)
+        elif scene.plan.lively:
+            scene.wait(0.25 + min(scene.rng.exponential(0.65), 3))
+        else:
+            scene.wait(0.9, 2)
+        for mishap, start in self._began.items():
+            if story.ends(mishap, turn):
+                scene.incidents.append(Incident(mishap, start, scene.now))
+        if story.ends(Mishap.MID_ROUND, turn):
+            scene.incidents.append(Incident(Mishap.MID_ROUND, 0, scene.now))
+        if story.ends(Mishap.MID_ROUND, turn) or story.ends(Mishap.COVERED, turn):
+            scene.wait(1)
+
+
+def write_script(plan: FilmPlan, layout: Layout) -> Script:
+    scene = Scene(plan, layout)
+    takes: list[Take] = []
+    scene.wait(1.5)
+    if Mishap.MISDEAL in plan.mishaps:
+        with scene.incident(Mishap.MISDEAL):
+            _RoundActor(scene, misdeal(plan)).act()
+            scene.wait(2, 4)
+            dealer.gather_and_shuffle(scene, plan.rules.players - 1)
+    for number, story in enumerate(stories(plan)):
+        start = scene.now
+        if number:
+            dealer.gather_and_shuffle(scene, (story.deal.played.leader - 1) % plan.rules.players)
+        takes.append(_RoundActor(scene, story).act())
+        if number == 1 and Mishap.WRONG_DEALER in plan.mishaps:
+            scene.incidents.append(Incident(Mishap.WRONG_DEALER, start, takes[-1].landings[0]))
+        scene.wait(2.5, 3.5)
+        if number == 0 and Mishap.COUNTING in plan.mishaps:
+            with scene.incident(Mishap.COUNTING):
+                dealer.count_heaps(scene)
+            scene.wait(2)
+    if plan.lively:
+        bystanders.serve_tea(scene)
+    if Effect.SHADOWS in plan.effects:
+        bystanders.cast_shadows(scene)
+    incidents = {incident.mishap: incident for incident in scene.incidents}
+    start = incidents[Mishap.MID_ROUND].end if Mishap.MID_ROUND in incidents else 0
+    return Script(scene.stage, takes, incidents, start, scene.now)
