@@ -12,7 +12,9 @@ from datasets.drawing import Array, Rng, clouds, log_uniform
 
 def glare(width: int, height: int, x: float, y: float, radius: float) -> Array:
     """A lamp's reflection: 1 at its centre, falling to 0."""
-    across, down = (np.exp(-(((np.arange(n, dtype=np.float32) - c) / radius) ** 2)) for n, c in ((width, x), (height, y)))
+    across, down = (
+        np.exp(-(((np.arange(n, dtype=np.float32) - c) / radius) ** 2)) for n, c in ((width, x), (height, y))
+    )
     return np.outer(down, across)
 
 
@@ -51,7 +53,9 @@ def photograph(rng: Rng, picture: Array, detail: float) -> Array:
         picture = smear(picture, max(2, detail * rng.uniform(0.15, 0.5)), rng.uniform(0, math.pi))
     if rng.random() < 0.4:
         amount = rng.uniform(0.3, 1.6)
-        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.2)), -amount, 0)
+        picture = cv2.addWeighted(
+            picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.2)), -amount, 0
+        )
     noise = (rng.random(picture.shape, np.float32) - 0.5) * np.float32(log_uniform(rng, 2, 26))
     picture = np.clip(picture + noise, 0, 255).astype(np.uint8)
     if rng.random() < 0.8:

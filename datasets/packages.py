@@ -30,7 +30,9 @@ PACKAGES = (
     *(f"fonts-{name}" for name in (*_RANK_FONTS, "freefont-ttf", "symbola", "noto-core")),
 )  # fmt: skip
 _DECKS = ("anglo", "anglo_modern", "anglo_poker", "atlasnye", "dondorf", "gnomangelo", "neoclassical", "tigullio")
-_UNSUITABLE_FONT = re.compile(r"italic|oblique|thin|light|math|Z003|D05|Symbols|cmun(?!(rm|bx|ss|sx|tt|tb|orm|obx)\.)", re.I)
+_UNSUITABLE_FONT = re.compile(
+    r"italic|oblique|thin|light|math|Z003|D05|Symbols|cmun(?!(rm|bx|ss|sx|tt|tb|orm|obx)\.)", re.I
+)
 
 # Validation sees only these, and training never does.
 _HELD_OUT_DECKS = ("neoclassical", "dondorf")
@@ -96,7 +98,9 @@ def _collect(folder: Path, held_out: bool) -> Material:
         rank_sets=[[glyph(font, rank) for rank in RANKS] for font in fonts],
         sign_sets=[[resized(glyph(font, sign), 80, 80) for sign in SUIT_SIGNS] for font in sign_fonts]
         + builtin.sign_sets,
-        letters=[glyph(font, letter) for font in fonts[::3] for letter in "ABCEFGHJKLMNOPQRSTUWXZ0123456789aeghkmrs$€%"],
+        letters=[
+            glyph(font, letter) for font in fonts[::3] for letter in "ABCEFGHJKLMNOPQRSTUWXZ0123456789aeghkmrs$€%"
+        ],
         hands=[*_hands(folder), *builtin.hands],
         decks=[_deck(folder, name) for name in _DECKS if (name in _HELD_OUT_DECKS) == held_out],
         textures=list(_textures(folder, held_out)),

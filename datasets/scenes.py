@@ -149,7 +149,9 @@ class SceneMaker:
         first = len(canvas.indices())
         canvas.add_face(face, placement(0, 0, rng.uniform(0, math.tau)) @ placement(*-points.mean(0)))
         if rng.random() < 0.25:
-            beside = placement(0, 0, rng.uniform(0, math.tau)) @ placement(rng.uniform(100, 160), rng.uniform(-120, 120))
+            beside = placement(0, 0, rng.uniform(0, math.tau)) @ placement(
+                rng.uniform(100, 160), rng.uniform(-120, 120)
+            )
             canvas.add_face(pick(rng, self._faces), beside)
         elif rng.random() < 0.08:
             canvas.add_arm(pick(rng, self._arms), *rng.uniform(-70, 70, 2))
@@ -175,4 +177,6 @@ class SceneMaker:
 def surface_shares(surfaces: Array, stride: int) -> Array:
     """The share (0 to 255) of each kind of surface in every `stride`-pixel cell, as (kinds, rows, columns)."""
     masks = ((surfaces == surface).astype(np.uint8) * 255 for surface in Surface)
-    return np.stack([cv2.resize(mask, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_AREA) for mask in masks])
+    return np.stack(
+        [cv2.resize(mask, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_AREA) for mask in masks]
+    )

@@ -48,7 +48,9 @@ def table(rng: Rng, material: Material, width: int, height: int) -> Array:
         turn = cv2.getRotationMatrix2D(rng.uniform(0, 384, 2).tolist(), rng.uniform(0, 360), scale)
         picture = cv2.warpAffine(texture, turn, (width, height), borderMode=cv2.BORDER_REFLECT)
         return np.ascontiguousarray(picture[..., rng.permutation(3)]) if rng.random() < 0.25 else picture
-    ground = pick(rng, (any_colour(rng), any_colour(rng, 0, 70), any_colour(rng, 215, 255), (50, 100, 30), (60, 105, 160)))
+    ground = pick(
+        rng, (any_colour(rng), any_colour(rng, 0, 70), any_colour(rng, 215, 255), (50, 100, 30), (60, 105, 160))
+    )
     if kind < 0.8 and rng.random() < 0.7:
         return repeating_pattern(rng, width, height, ground)
     grain = cv2.resize(clouds(rng, 64, 64, int(rng.integers(3, 64))), (width, height))
@@ -85,7 +87,9 @@ def saucer(rng: Rng) -> Sprite:
 def arm(rng: Rng, material: Material) -> Sprite:
     """An arm `ARM_LENGTH` long that points right; its hand is the last `HAND_LENGTH`, about two card widths."""
     hand = resized(pick(rng, material.hands), HAND_LENGTH, 200)[:: pick(rng, (1, -1))]
-    whole = cv2.copyMakeBorder(np.ascontiguousarray(hand[:, 6:]), 0, 0, ARM_LENGTH - HAND_LENGTH + 6, 0, cv2.BORDER_REPLICATE)
+    whole = cv2.copyMakeBorder(
+        np.ascontiguousarray(hand[:, 6:]), 0, 0, ARM_LENGTH - HAND_LENGTH + 6, 0, cv2.BORDER_REPLICATE
+    )
     depth = rng.uniform(0.3, 1.25)
     tone = np.array([depth**1.25, depth**1.12, depth]) * rng.uniform(0.93, 1.07, 3)
     picture, mask = cv2.transform(np.ascontiguousarray(whole[..., :3]), np.diag(tone)), whole[..., 3].copy()

@@ -41,7 +41,9 @@ def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate:
     """Train to `plan.steps`, and leave in `network` the weights that validated best (higher is better)."""
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     decayed, others = ([p for p in network.parameters() if (p.ndim > 1) == kind] for kind in (True, False))
-    optimiser = torch.optim.AdamW([{"params": decayed}, {"params": others, "weight_decay": 0}], weight_decay=0.03, fused=True)
+    optimiser = torch.optim.AdamW(
+        [{"params": decayed}, {"params": others, "weight_decay": 0}], weight_decay=0.03, fused=True
+    )
     last, best = plan.folder / "last.pt", plan.folder / "best.pt"
     done, best_score = 0, -math.inf
     if last.exists():

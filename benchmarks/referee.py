@@ -1,0 +1,75 @@
+"""The referee on simulated rounds: how often it is silently wrong, how much it asks, and how long an update takes."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from datasets.deals import play_round
+from datasets.noisy_evidence import Noise, NoisyCamera
+from engine.heap import Heap
+from engine.referee import judge
+from engine.referee.questions import answer_in
+from engine.rules import Rules
+from engine.testimony import Claim, Testimony
+from engine.verdict import Question, Topic
+
+
+def truthful_reply(question: Question, heaps: tuple[Heap, ...]) -> Claim:
+    """Press the right button, or "none of these"."""
+    truth = answer_in(heaps, question.topic, question.subject)
+    offered = truth in question.answers
+    answers = (truth,) if offered else question.answers
+    return Claim(topic=question.topic, subject=question.subject, answers=answers, denied=not offered)
+
+
+def simulate(rounds: int, seed: int, noise: Noise, rules: Rules) -> dict[str, float]:
+    """Shares of the rounds. One that has to be scored by hand counts as asked about, and as not exact."""
+    counts: Counter[str] = Counter()
+    for number in range(rounds):
+        rng = np.random.default_rng([seed, number])
+        played = play_round(rng, rules).played
+        testimony = Testimony(items=tuple(NoisyCamera(rng, noise, rules.players).watch(played)), over=True)
+        verdict, truth = judge(rules, testimony), tuple(heap.points for heap in played.heaps)
+        counts.update(silent=verdict.points != truth and not verdict.questions, unasked=not verdict.questions)
+        while verdict.questions:
+            question = verdict.questions[0]
+            counts["questions"] += 1
+            if question.topic is Topic.SCORE and truth not in question.answers:
+                break
+            testimony = replace(testimony, claims=(*testimony.claims, truthful_reply(question, played.heaps)))
+            verdict = judge(rules, testimony)
+        counts["exact"] += verdict.points == truth and not verdict.questions
+    return {name: counts[name] / rounds for name in ("silent", "unasked", "questions", "exact")}
+
+
+def time_updates(rounds: int, noise: Noise) -> list[float]:
+    """CPU milliseconds to judge a round again after each piece of evidence."""
+    rules, rng, times = Rules(), np.random.default_rng(0), []
+    for _ in range(rounds):
+        items = tuple(NoisyCamera(rng, noise).watch(play_round(rng, rules).played))
+        for count in range(1, len(items) + 1):
+            started = time.thread_time()
+            judge(rules, Testimony(items=items[:count]))
+            times.append(1000 * (time.thread_time() - started))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=2026)
+    options = parser.parse_args()
+    for name, noise in (("with hands", Noise()), ("without hands", Noise(hands_unseen=1))):
+        figures = simulate(options.rounds, options.seed, noise, Rules())
+        times = np.percentile(time_updates(max(2, options.rounds // 100), noise), [50, 99, 100])
+        print(f"{name}:", *(f"{figure}={value:.4f}" for figure, value in figures.items()))
+        print("  update: median {:.0f} ms, 99% within {:.0f} ms, longest {:.0f} ms".format(*times))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Notice when a round was led from another seat than the one whose turn it was."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.referee.seats import angle_between
+from engine.testimony import Claim
+from engine.verdict import Question, Topic, Verdict
+
+_SAME_SEAT = 0.6
+
+
+def leader_by_seat(earlier: Verdict, verdict: Verdict) -> int | None:
+    """Who led, going by where people sat in an earlier round. None if the seats no longer match."""
+    players = len(earlier.seats)
+    for shift in range(players) if verdict.seats else ():
+        pairs = zip(verdict.seats, earlier.seats[shift:] + earlier.seats[:shift], strict=True)
+        if all(angle_between(*pair) < _SAME_SEAT for pair in pairs):
+            return (earlier.leader + shift) % players
+    return None
+
+
+def doubting_leader(seen: Verdict, expected: Verdict, claims: Sequence[Claim]) -> Verdict:
+    """The round as the seats have it, with a question if the usual order would score differently."""
+    if seen.points == expected.points:
+        return seen
+    askable = not any(claim.topic is Topic.LEADER for claim in claims)
+    picture = next((turn.item for turn in seen.plays if turn.item is not None), None)
+    answers = (seen.leader,), (expected.leader,)
+    question = Question(topic=Topic.LEADER, answers=answers, evidence=picture, askable=askable)
+    rivals = (*seen.rivals, expected.points, *expected.rivals)
+    return replace(seen, questions=(question, *seen.questions), rivals=rivals)

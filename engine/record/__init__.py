@@ -1,0 +1,6 @@
+"""The `.pisti` game record: plain text that a person can type."""
+
+from engine.record.reading import IllegalRecord, MalformedRecord, RecordError, read_record
+from engine.record.writing import write_record
+
+__all__ = ["IllegalRecord", "MalformedRecord", "RecordError", "read_record", "write_record"]

@@ -1,0 +1,200 @@
+"""A beam search through the clues for the legal rounds that explain them."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.cards import DECK, Card
+from engine.evidence import Arrival, Sweep
+from engine.heap import ALL_CARDS, Heap
+from engine.referee import odds
+from engine.referee.clues import LAST_STAGE, Clue, Clues
+from engine.referee.lookahead import Outlook, Table
+from engine.referee.moves import CAPTURED, EMPTY, Move, known_moves, unseen_moves
+from engine.referee.position import Position
+from engine.testimony import Entered
+
+
+class Step(NamedTuple):
+    """One link of a reading: a card at a clue or (`missed`) in the gap before it, or with no `move`, a sweep."""
+
+    previous: Step | None
+    clue: int
+    position: Position
+    move: Move | None = None
+    card: Card | None = None
+    missed: bool = False
+
+
+@dataclass(slots=True)
+class Reading:
+    """`weight` leaves out how many ways the blanks can be filled; `guide` estimates that, for pruning alone."""
+
+    position: Position
+    weight: float
+    guide: float
+    promise: float
+    last: Step | None
+
+    def steps(self) -> list[Step]:
+        steps, step = [], self.last
+        while step:
+            steps.append(step)
+            step = step.previous
+        return steps[::-1]
+
+
+@dataclass(frozen=True)
+class Breadth:
+    """Keep at most `readings`, and none less likely than `cutoff` times the best."""
+
+    readings: int
+    cutoff: float
+
+
+class _Beam:
+    """Readings that have reached the same point, merged where their futures and scores are the same."""
+
+    def __init__(self, clues: Clues, outlook: Table, floor: float) -> None:
+        self._likely_unseen, self._outlook, self.floor = clues.likely_unseen, outlook, floor
+        self._readings: dict[Hashable, Reading] = {}
+
+    def wants(self, seat: int, stage: int, top: int, estimate: float) -> bool:
+        return estimate * self._outlook.item(seat, stage, top) > self.floor
+
+    def add(self, position: Position, weight: float, guide: float, last: Step | None) -> None:
+        promise = weight * guide * self._outlook.item(position.leader_seat, position.stage, position.top)
+        if promise <= self.floor:
+            return
+        blanks = tuple([(cards & self._likely_unseen, side, on_blank) for cards, side, on_blank in position.blanks])
+        key = position[:7], blanks, position[8:]
+        twin = self._readings.get(key)
+        if twin is None:
+            self._readings[key] = Reading(position, weight, guide, promise, last)
+            return
+        if weight > twin.weight:
+            twin.position, twin.guide, twin.last = position, guide, last
+        twin.weight += weight
+        twin.promise += promise
+
+    def best(self, count: int) -> list[Reading]:
+        return heapq.nlargest(count, self._readings.values(), key=lambda reading: reading.promise)
+
+
+class Search:
+    def __init__(self, clues: Clues, outlooks: list[Outlook], leader: int) -> None:
+        self._clues, self._outlooks, self._rules, self._leader = clues, outlooks, clues.rules, leader
+
+    def run(self, breadth: Breadth) -> list[Reading]:
+        heaps = (Heap(),) * self._rules.sides
+        readings = [Reading(Position(seat, heaps), 1, 1, 1, None) for seat in range(self._clues.leader_seats)]
+        for index, outlook in enumerate(self._outlooks):
+            # The outlook can count on a card that is used, and then everything real lies below the cutoff.
+            for cutoff in (breadth.cutoff, breadth.cutoff**2, 0):
+                survivors = self._advance(readings, index, outlook, Breadth(breadth.readings, cutoff))
+                if survivors and survivors[0].promise > cutoff**0.5 * self._best_promise(readings, outlook):
+                    break
+            if not survivors:
+                return []
+            readings, scale = survivors, max(reading.weight for reading in survivors)
+            for reading in readings:
+                reading.weight /= scale
+        return readings
+
+    @staticmethod
+    def _best_promise(readings: list[Reading], outlook: Outlook) -> float:
+        table = outlook.before_gap
+        return max(r.weight * r.guide * table.item(r.position[0], r.position.stage, r.position.top) for r in readings)
+
+    def _advance(self, readings: list[Reading], index: int, outlook: Outlook, breadth: Breadth) -> list[Reading]:
+        clue, floor = self._clues.clues[index], self._best_promise(readings, outlook) * breadth.cutoff
+        beam = _Beam(self._clues, outlook.after_clue, floor)
+        for missed in range(clue.gap.most_missed + 1):
+            further = _Beam(self._clues, outlook.before_gap, floor)
+            for reading in readings:
+                position, estimate = reading.position, reading.weight * reading.guide
+                point = position.leader_seat, position.stage, position.top
+                direct = estimate * outlook.after_gap.item(point)
+                if direct > floor:
+                    self._explain(reading, index, clue, beam)
+                if missed < clue.gap.most_missed and estimate * outlook.before_gap.item(point) - direct > floor:
+                    self._play(reading, index, further, None, 1, 1, unseen_moves(position.top), missed=True)
+            if not (readings := further.best(breadth.readings)):
+                break
+        return beam.best(breadth.readings)
+
+    def _explain(self, reading: Reading, index: int, clue: Clue, beam: _Beam) -> None:
+        position = reading.position
+        if isinstance(clue.item, Sweep) and (position.top == CAPTURED or position.stage == LAST_STAGE):
+            self._sweep(reading, index, clue, beam)
+            return
+        after_round = isinstance(clue.item, Arrival) and (position.stage, position.top) == (LAST_STAGE, EMPTY)
+        nothing = clue.nothing + after_round * odds.STRAY_CARD_AFTER_ROUND / len(DECK)
+        beam.add(position, reading.weight * nothing, reading.guide, reading.last)
+        if position.stage == LAST_STAGE:
+            return
+        fit = clue.seat_odds[(position.leader_seat + position.stage - 1) % self._rules.players]
+        if clue.quick and self._clues.opens_deal(position.stage):
+            fit *= odds.QUICK_AFTER_DEAL
+        ahead = self._outlooks[index].best_top.item(position.leader_seat, position.stage + 1) if position.stage else 1e9
+        most = reading.weight * reading.guide * fit * ahead * odds.MATCHING / (len(DECK) - position.stage)
+        for card, weight in clue.offers.items():
+            if most * weight * clue.unrivalled[card] > beam.floor and not position.used >> card & 1:
+                moves = known_moves(position.top, card >> 2)
+                self._play(reading, index, beam, card, weight * fit, clue.unrivalled[card], moves)
+        if most * clue.any_card * self._clues.supply(ALL_CARDS) > beam.floor:
+            self._play(reading, index, beam, None, clue.any_card * fit, 1, unseen_moves(position.top))
+
+    def _play(
+        self, reading: Reading, index: int, beam: _Beam, card: Card | None, fit: float, guide: float,
+        moves: Iterable[Move], missed: bool = False,
+    ) -> None:  # fmt: skip
+        position, clue, supply = reading.position, self._clues.clues[index], self._clues.supply
+        fit *= reading.weight / (len(DECK) - position.stage) * (clue.gap.unswept if position.top == CAPTURED else 1)
+        for move in moves:
+            weight, estimate = fit * move.odds, reading.guide * guide * (supply(move.cards) if card is None else 1)
+            if missed:
+                weight *= clue.gap.missed_capturing if move.captures else clue.gap.missed
+            elif clue.captures not in (None, move.captures):
+                continue
+            if move.matched not in (None, position.top):
+                below = position.blanks[-1].cards
+                estimate *= supply(below & move.below) / (supply(below) + 1e-9)
+            stage = position.stage + (position.stage > 0 or not move.captures)
+            if not beam.wants(position.leader_seat, stage, move.top, weight * estimate):
+                continue
+            named = clue.item.player if isinstance(clue.item, Entered) and not missed else None
+            side = self._rules.side_of(self._leader + position.stage - 1 if named is None else named)
+            if after := position.played(self._rules, move, card, side):
+                beam.add(after, weight, estimate, Step(reading.last, index, after, move, card, missed))
+
+    def _sweep(self, reading: Reading, index: int, clue: Clue, beam: _Beam) -> None:
+        position, last = reading.position, reading.last
+        if position.top != CAPTURED or position.taker is None:
+            cleared = position if position.top == EMPTY else position._replace(top=EMPTY)
+            beam.add(cleared, reading.weight, reading.guide, last)
+            return
+        # Either partner may gather the pile, but only one seat laid the card.
+        sweeping = self._side_odds(position, clue, mean=True)
+        laying = None
+        if self._clues.seating and last and not last.missed:
+            laying = self._side_odds(position, self._clues.clues[last.clue], mean=False)
+        for side in range(self._rules.sides) if self._clues.seating else (position.taker,):
+            fit = sweeping[side]
+            if side != position.taker:
+                fit *= odds.OUT_OF_TURN * (laying[side] / laying[position.taker] if laying else 1)
+            if beam.wants(position.leader_seat, position.stage, EMPTY, reading.weight * reading.guide * fit):
+                after = position.collected(side)
+                beam.add(after, reading.weight * fit, reading.guide, Step(last, index, after))
+
+    def _side_odds(self, position: Position, clue: Clue, mean: bool) -> list[float]:
+        players, sides = self._rules.players, self._rules.sides
+        by_player = [
+            clue.seat_odds[(position.leader_seat + player - self._leader) % players] for player in range(players)
+        ]
+        if mean:
+            return [0.1 + 0.9 * sum(by_player[side::sides]) * sides / players for side in range(sides)]
+        return [max(by_player[side::sides]) for side in range(sides)]

@@ -1,0 +1,107 @@
+"""The referee's account of one round."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.cards import JACK, Card
+from engine.heap import Heap
+
+Answer = tuple[int, ...]
+NOBODY = -1
+
+
+class Origin(StrEnum):
+    READ = "read"
+    DEDUCED = "deduced"
+    ENTERED = "entered"
+
+
+class Topic(StrEnum):
+    """What a question asks. The comments give its subject and the form of an answer."""
+
+    HOLDER = "holder"  # Whose heap has this card? A card; (side,).
+    MAJORITY = "majority"  # Who has the most cards? None; (side,) or (NOBODY,).
+    PISTIS = "pistis"  # How many points did this side make in piştis? A side; (points,).
+    SCORE = "score"  # What did the round score? None; each side's points.
+    CARD = "card"  # Which card was this? Its place among `Verdict.turns`; (card,).
+    LEADER = "leader"  # Who played first? None; (player,).
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """`answers` are likeliest first. `evidence` has the picture. Unless `askable`, it only marks the doubt."""
+
+    topic: Topic
+    subject: int | None = None
+    answers: tuple[Answer, ...] = ()
+    evidence: int | None = None
+    askable: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """A card on the pile: turned up by the dealer (`player` is None) or played.
+
+    `item` is the evidence or entered card behind it, None if nothing was seen. `after` is the item before it, and
+    `sweep` the evidence of its capture. `card` is None while several fit; `guess` is then one that gives this score.
+    """
+
+    card: Card | None
+    player: int | None
+    origin: Origin
+    item: int | None = None
+    after: int | None = None
+    sweep: int | None = None
+    taker: int | None = None
+    pisti_points: int = 0
+    guess: Card | None = None
+    suggestions: tuple[Card, ...] = ()
+
+    @property
+    def seen(self) -> bool:
+        return self.origin is not Origin.DEDUCED
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The likeliest reading, and what is still in doubt.
+
+    `rivals` are the other plausible scores. `lost` says that the evidence does not make a round, so any score is
+    possible. `seats` is where each player sat in the picture, leader first, if the hands showed it.
+    """
+
+    leader: int
+    turns: tuple[Turn, ...] = ()
+    heaps: tuple[Heap, ...]
+    points: tuple[int, ...]
+    complete: bool = False
+    by_hand: bool = False
+    lost: bool = False
+    questions: tuple[Question, ...] = ()
+    rivals: tuple[tuple[int, ...], ...] = ()
+    seats: tuple[float, ...] = ()
+
+    @property
+    def up(self) -> tuple[Turn, ...]:
+        return tuple(turn for turn in self.turns if turn.player is None)
+
+    @property
+    def plays(self) -> tuple[Turn, ...]:
+        return tuple(turn for turn in self.turns if turn.player is not None)
+
+    @property
+    def under_way(self) -> bool:
+        """Whether a card has been turned up that can be played on."""
+        return any(turn.player is not None or not turn.card or turn.card.rank != JACK for turn in self.turns)
+
+    @property
+    def pile(self) -> tuple[Turn, ...]:
+        """The face-up cards on the table now, bottom first."""
+        taken = [place for place, turn in enumerate(self.turns, 1) if turn.taker is not None]
+        return () if self.complete else self.turns[max(taken, default=0) :]
+
+    @property
+    def provisional(self) -> bool:
+        return bool(self.questions)

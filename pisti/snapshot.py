@@ -1,0 +1,74 @@
+"""What the table shows at one moment. It never changes, so any number of screens can draw it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from engine.cards import Card
+from engine.game import Game
+from pisti.store import StoreTrouble
+
+
+class CameraState(StrEnum):
+    NONE = "none"
+    CONNECTING = "connecting"
+    SEARCHING = "searching"
+    WATCHING = "watching"
+    HAND = "hand"
+    COVERED = "covered"
+    PAUSED = "paused"
+    LOST = "lost"
+    ENDED = "ended"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CameraStatus:
+    """`problem` is a `vision.sources.Problem` value, and `detail` says it in English, or what made the state FAILED.
+
+    `picture` is a JPEG of the pile alone, taken when no hand was in it. `progress` is the share of a video that has
+    been watched. `behind` says that the computer cannot keep up, and still frames are being skipped.
+    """
+
+    state: CameraState = CameraState.NONE
+    label: str = ""
+    problem: str | None = None
+    detail: str = ""
+    picture: bytes | None = None
+    progress: float | None = None
+    behind: bool = False
+
+
+class Advice(StrEnum):
+    GOOD = "good"
+    NO_CARD = "no_card"
+    CLOSER = "closer"
+    HIGHER = "higher"
+    MORE_LIGHT = "more_light"
+    OUT_OF_FOCUS = "out_of_focus"
+
+
+@dataclass(frozen=True)
+class CameraCheck:
+    """The whole picture as a JPEG, with the pile zone and the cards read drawn on it. For setting up only."""
+
+    picture: bytes
+    cards: tuple[Card, ...]
+    advice: Advice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    """`game` is None until one is started. `revision` rises whenever anything but the camera's status changes."""
+
+    revision: int = 0
+    game_id: int | None = None
+    game: Game | None = None
+    round_ids: tuple[int, ...] = ()
+    can_undo: bool = False
+    can_redo: bool = False
+    demo: bool = False
+    zone: tuple[float, ...] | None = None
+    trouble: StoreTrouble | None = None
+    camera: CameraStatus = field(default_factory=CameraStatus)

@@ -1,0 +1,86 @@
+"""The thread that feeds a source to the tracker, and says how that is going."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from pisti.snapshot import CameraState, CameraStatus
+from vision.sources import Frame, Source, SourceError, redact
+from vision.tracker import Sighting, Tracker
+
+_FRAMES_BEHIND = 5
+_BEHIND_SHOWN_SECONDS = 5
+
+
+class Watcher:
+    """With no `tracker` it only keeps the latest frame, for setting the camera up. It closes the source at the end."""
+
+    def __init__(self, source: Source, tracker: Tracker | None, report: Callable[[list[Sighting]], None]) -> None:
+        self.source, self.tracker, self._report = source, tracker, report
+        self.paused = False
+        self.latest: Frame | None = None
+        self._failure: CameraStatus | None = None
+        self._behind_until = 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.source.close()
+        self._thread.join(timeout=5)
+
+    @property
+    def status(self) -> CameraStatus:
+        source, frame, tracker = self.source, self.latest, self.tracker
+        if self._failure:
+            return replace(self._failure, label=source.label)
+        if self.paused:
+            state = CameraState.PAUSED
+        elif source.ended and not self._thread.is_alive():
+            state = CameraState.ENDED
+        elif source.problem:
+            state = CameraState.LOST
+        elif frame is None:
+            state = CameraState.CONNECTING
+        else:
+            state = CameraState(tracker.state) if tracker else CameraState.SEARCHING
+        return CameraStatus(
+            state=state,
+            label=source.label,
+            problem=source.problem,
+            detail=source.problem.advice if source.problem else "",
+            picture=tracker.pile_picture() if tracker else None,
+            progress=min(1, frame.t / source.duration) if frame and source.duration else None,
+            behind=frame is not None and frame.t < self._behind_until,
+        )
+
+    def _run(self) -> None:
+        try:
+            with self.source:
+                self._watch()
+        except SourceError as error:
+            self._failure = CameraStatus(state=CameraState.LOST, problem=error.problem, detail=str(error))
+        except Exception as error:
+            detail = redact(f"{type(error).__name__}: {error}")
+            logging.getLogger(__name__).error("The camera stopped. %s", detail)
+            self._failure = CameraStatus(state=CameraState.FAILED, detail=detail)
+
+    def _watch(self) -> None:
+        while not self.source.ended and not self._stopping.is_set():
+            # A video waits for us; a live camera has to be drained.
+            if self.paused and not self.source.live:
+                self._stopping.wait(0.1)
+            elif frame := self.source.read():
+                self.latest = frame
+                if frame.skipped or self.source.backlog > _FRAMES_BEHIND:
+                    self._behind_until = frame.t + _BEHIND_SHOWN_SECONDS
+                if self.tracker and not self.paused and (sightings := self.tracker.see(frame)):
+                    self._report(sightings)
+        if self.tracker and not self._stopping.is_set():
+            self._report(self.tracker.finish())
