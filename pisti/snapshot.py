@@ -8,6 +8,9 @@ from enum import StrEnum
 from engine.cards import Card
 from engine.game import Game
 from pisti.store import StoreTrouble
+from vision.check import Advice
+
+__all__ = ["Advice", "CameraCheck", "CameraState", "CameraStatus", "Snapshot"]
 
 
 class CameraState(StrEnum):
@@ -38,15 +41,6 @@ class CameraStatus:
     picture: bytes | None = None
     progress: float | None = None
     behind: bool = False
-
-
-class Advice(StrEnum):
-    GOOD = "good"
-    NO_CARD = "no_card"
-    CLOSER = "closer"
-    HIGHER = "higher"
-    MORE_LIGHT = "more_light"
-    OUT_OF_FOCUS = "out_of_focus"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
 from engine.record import read_record
 from pisti.awake import StayAwake
-from pisti.snapshot import Advice, CameraCheck, CameraState, CameraStatus, Snapshot
+from pisti.snapshot import CameraCheck, CameraState, CameraStatus, Snapshot
 from pisti.store import Camerawork, OpenGame, Store
 from pisti.store.codec import decode, encode
 from pisti.watcher import Watcher
@@ -159,8 +159,7 @@ class Table:
         if not (watcher := self._watcher) or not (frame := watcher.latest):
             return None
         zone = zone or (watcher.tracker.pile_zone() if watcher.tracker else None)
-        picture, cards, advice = check_picture(self._reader, frame.picture, zone)
-        return CameraCheck(picture, cards, Advice(advice))
+        return CameraCheck(*check_picture(self._reader, frame.picture, zone))
 
     def _start(self, setup: Setup, camerawork: Camerawork) -> None:
         with self._camera_lock:

@@ -1,0 +1,75 @@
+"""Say whether the camera can read a card where it stands, or what to change."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from engine.cards import Card
+from engine.evidence import Surface
+from vision.geometry import Array, Box, shrunk
+from vision.overlay import jpeg
+from vision.reading import CardReader, Reading
+from vision.reading.photo import read_photo
+
+_PICTURE_SIDE = 800
+_DARK = 60
+_SMALLEST_INDEX = 9
+_SMALLEST_CARD_AREA = 65 * 91
+# A card 60 degrees from overhead is squashed to half.
+_FLATTEST = 0.48
+_SOFTEST_EDGE = 0.13
+_SURE = 0.9
+
+
+class Advice(StrEnum):
+    GOOD = "good"
+    NO_CARD = "no_card"
+    CLOSER = "closer"
+    HIGHER = "higher"
+    MORE_LIGHT = "more_light"
+    OUT_OF_FOCUS = "out_of_focus"
+
+
+def _largest_card(reader: CardReader, picture: Array) -> Array | None:
+    faces = reader.look(picture, Box.whole(picture), 0.75).surfaces[Surface.FACE]
+    mask = cv2.resize(faces, picture.shape[1::-1]) > 0.5
+    outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    largest = max(outlines, key=cv2.contourArea, default=None)
+    return largest if largest is not None and cv2.contourArea(largest) > _SMALLEST_CARD_AREA / 8 else None
+
+
+def _sharpness(grey: Array) -> float:
+    """The steepest edges, as a share of the contrast that they cross in one pixel of a card 120 pixels wide."""
+    scale = min(1, 150 / max(grey.shape))
+    grey = cv2.GaussianBlur(shrunk(grey, round(grey.shape[1] * scale), round(grey.shape[0] * scale)), (3, 3), 0)
+    steepest = np.percentile(np.hypot(*np.gradient(grey.astype(np.float32))), 99.5)
+    return float(steepest / (np.ptp(np.percentile(grey, [1, 99])) + 1))
+
+
+def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
+    grey, outline = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _largest_card(reader, picture)
+    patch = grey if outline is None else Box(*cv2.boundingRect(outline)).cut(grey)
+    if np.percentile(patch, 95 if outline is not None else 99.8) < _DARK:
+        return Advice.MORE_LIGHT
+    if outline is None:
+        return Advice.GOOD if cards else Advice.NO_CARD
+    short, long = sorted(cv2.fitEllipse(outline)[1]) if len(outline) >= 5 else (1, 1)
+    if len(cards) <= 1 and short / long < _FLATTEST / 1.3:
+        return Advice.HIGHER
+    if cv2.contourArea(outline) < _SMALLEST_CARD_AREA or (cards and max(card.size for card in cards) < _SMALLEST_INDEX):
+        return Advice.CLOSER
+    if cards and cards[0].confidence > _SURE:
+        return Advice.GOOD
+    return Advice.OUT_OF_FOCUS if _sharpness(patch) < _SOFTEST_EDGE else Advice.CLOSER
+
+
+def check_picture(
+    reader: CardReader, picture: Array, zone: tuple[float, ...] | None
+) -> tuple[bytes, tuple[Card, ...], Advice]:
+    """The picture with `zone` (in shares of it) and the cards drawn on, those cards, and the advice."""
+    cards = read_photo(reader, picture)
+    drawn = jpeg(picture, Box.whole(picture), _PICTURE_SIDE, cards, Box.whole(picture).part(zone) if zone else None)
+    return drawn, tuple(reading.card for reading in cards), _advice(reader, picture, cards)

@@ -1,0 +1,67 @@
+"""The cards in a still picture, anywhere in it and at any size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.geometry import Array, Box
+from vision.reading.types import CardReader, Reading
+
+_LARGEST_SIDE, _SMALLEST_SIDE = 2600, 150
+_STEP = 2**0.5
+_LEAST_PRESENCE = 0.3
+_LEAST_CONFIDENCE = 0.6
+
+
+def pooled(readings: Sequence[Reading], independent: float) -> Array:
+    """Likelihoods from several views of one card, which together are worth `independent` separate ones."""
+    weights = np.array([reading.confidence**2 for reading in readings]) + 1e-6
+    logs = weights @ np.log(np.stack([reading.likelihoods for reading in readings]) + 1e-4) / weights.sum()
+    likelihoods = np.exp(independent * (logs - logs.max()))
+    return np.asarray(likelihoods / likelihoods.sum())
+
+
+def _scales(picture: Array) -> Iterator[float]:
+    longest = max(picture.shape[:2])
+    scale = min(_STEP, _LARGEST_SIDE / longest) if longest >= _SMALLEST_SIDE else _STEP * _SMALLEST_SIDE / longest
+    while longest * scale >= _SMALLEST_SIDE:
+        yield scale
+        scale /= _STEP
+
+
+def _indices(reader: CardReader, picture: Array) -> list[Reading]:
+    """A real index is found at several scales, and a look-alike seldom is."""
+    views: list[Reading] = []
+    for scale in _scales(picture):
+        views += reader.look(picture, Box.whole(picture), scale).readings
+        if views and not views[0].oriented:
+            return views
+    groups: list[list[Reading]] = []
+    for view in sorted(views, key=lambda view: -view.confidence):
+        if group := next((group for group in groups if abs(group[0].centre - view.centre) < 0.6 * group[0].size), None):
+            group += [view] * view.same_place(group[0], slack=0.6)
+        else:
+            groups.append([view])
+    return [
+        replace(group[0], presence=sum(view.presence for view in group[:2]) / 2, likelihoods=pooled(group, 1))
+        for group in groups
+    ]
+
+
+def read_photo(reader: CardReader, picture: Array) -> list[Reading]:
+    """Each distinct card once, surest first. Opposite corners of one card are weighed together."""
+    indices = [index for index in _indices(reader, picture) if index.presence > _LEAST_PRESENCE]
+    cards: list[Reading] = []
+    for index in indices:
+        partners = [other for other in indices if other is not index and index.faces(other)]
+        partner = max(partners, key=lambda other: float(other.likelihoods @ index.likelihoods), default=None)
+        if partner and partner.likelihoods @ index.likelihoods > 0.01:
+            presence = 1 - (1 - index.presence) * (1 - partner.presence)
+            cards.append(replace(index, presence=presence, likelihoods=pooled([index, partner], 2)))
+        else:
+            cards.append(index)
+    surest = {reading.card: reading for reading in sorted(cards, key=lambda reading: reading.confidence)}
+    return sorted((r for r in surest.values() if r.confidence > _LEAST_CONFIDENCE), key=lambda r: -r.confidence)

@@ -1,0 +1,43 @@
+"""Where the hand that laid a card or took the pile came from."""
+
+from __future__ import annotations
+
+import cmath
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.geometry import Array
+
+_LEAST_AGREEMENT = 0.6
+_LEAST_AREA = 0.05
+_REMEMBERED_SECONDS = 4
+
+
+class _Trace(NamedTuple):
+    t: float
+    pull: complex
+    area: float
+
+
+class Approaches:
+    """Remembers on which side of the pile something was, look by look."""
+
+    def __init__(self) -> None:
+        self._traces: deque[_Trace] = deque()
+
+    def note(self, t: float, offsets: Array, cover: Array) -> None:
+        """`offsets` are the cells' places in card widths from the pile; an arm counts more the farther out it is."""
+        weights = cover * (np.abs(offsets) > 0.8) * abs(offsets[0, 0] - offsets[0, 1]) ** 2
+        self._traces.append(
+            _Trace(t, complex((weights * offsets / (np.abs(offsets) + 1e-6)).sum()), float(weights.sum()))
+        )
+        while t - self._traces[0].t > _REMEMBERED_SECONDS:
+            self._traces.popleft()
+
+    def direction(self, start: float, end: float) -> float | None:
+        """None if nothing came, or if things came from several sides."""
+        traces = [trace for trace in self._traces if start <= trace.t <= end]
+        pull, area = sum(trace.pull for trace in traces), sum(trace.area for trace in traces)
+        return round(cmath.phase(pull), 3) if area > _LEAST_AREA and abs(pull) > _LEAST_AGREEMENT * area else None

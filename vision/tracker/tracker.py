@@ -1,0 +1,187 @@
+"""Decide, frame by frame, whether and where to look, and hand each look to the pile."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.cards import Card
+from engine.evidence import Arrival
+from vision.geometry import Array, Box
+from vision.reading import CardReader, Look
+from vision.sources import Frame
+from vision.tracker.motion import Overview, changed_cells, thumbnail
+from vision.tracker.pile import Pile
+from vision.tracker.reports import Reports, Sighting
+from vision.tracker.scout import Find, Scout
+from vision.tracker.site import Site
+from vision.tracker.view import View
+
+_LOOK_SECONDS = 0.045
+_OVERVIEW_SECONDS = 0.18
+_SCAN_SECONDS, _SCAN_SECONDS_IN_PLAY, _QUIET_SECONDS = 0.35, 1.0, 3.5
+_BLIND_SECONDS = 2.5
+_GATE_CELLS, _GATE_REACH, _LEAST_CHANGED_CELLS = 28, 1.05, 5
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What was known before a restart: the cards on the table, the zone in shares of the picture, and when."""
+
+    cards: tuple[Card, ...] = ()
+    zone: tuple[float, ...] | None = None
+    t: float | None = None
+
+
+class Tracker:
+    """`zone` limits where the pile may be, in shares of the picture. `clock` is added to every frame's time."""
+
+    def __init__(
+        self, reader: CardReader, new_id: Callable[[], int], *, zone: tuple[float, ...] | None = None,
+        memory: Memory | None = None, clock: float = 0,
+    ) -> None:  # fmt: skip
+        self._reader, self._zone, self._memory, self._clock = reader, zone, memory or Memory(), clock
+        self._reports = Reports(new_id, blind_since=self._memory.t)
+        self._overview: Overview | None = None
+        self._pile: Pile | None = None
+        self._recent = deque[Card](self._memory.cards, maxlen=45)
+        self._look: Look | None = None
+        self._gate: tuple[Box, Array] | None = None
+        self._drawn: tuple[View, bytes] | None = None
+        self._t = self._looked_t = self._overview_t = self._scanned_t = -1e9
+        self._looks_owed = self._arrivals_here = 0
+        self._turned_here = self._hand_over_pile = False
+
+    @property
+    def state(self) -> str:
+        if self._overview and self._overview.covered:
+            return "covered"
+        return "searching" if not self._pile else "hand" if self._hand_over_pile else "watching"
+
+    def pile_zone(self) -> tuple[float, ...] | None:
+        pile, overview = self._pile, self._overview
+        return pile.site.zone.shares(overview.box) if pile and overview else self._memory.zone
+
+    def pile_picture(self) -> bytes | None:
+        """The pile as it last lay with no hand near it, so that it gives no held card away."""
+        if not (pile := self._pile) or not (view := pile.calm_view):
+            return None
+        if not self._drawn or self._drawn[0] is not view:
+            top = [reading for reading in view.look.readings if pile.cards and reading.card == pile.cards[-1].card]
+            self._drawn = view, view.picture(360, top)
+        return self._drawn[1]
+
+    def see(self, frame: Frame) -> list[Sighting]:
+        t, picture = frame.t + self._clock, frame.picture
+        if self._overview and t - self._t > _BLIND_SECONDS:
+            self._reports.go_blind(self._t)
+        overview = self._keep_overview(t, picture)
+        self._t = t
+        if overview.covered:
+            self._reports.go_blind(t)
+        elif self._pile:
+            self._watch_pile(self._pile, t, picture)
+        if t == self._overview_t:
+            self._scout_if_due(overview, t, picture)
+        return self._take()
+
+    def finish(self) -> list[Sighting]:
+        if self._pile:
+            self._pile.wait(self._t, ended=True)
+        return self._take()
+
+    def _take(self) -> list[Sighting]:
+        sightings = self._reports.take()
+        for evidence, _ in sightings:
+            if isinstance(evidence, Arrival) and evidence.card and evidence.card not in self._recent:
+                self._recent.append(evidence.card)
+                self._arrivals_here, self._turned_here = self._arrivals_here + 1, self._turned_here or evidence.turned
+        return sightings
+
+    def _keep_overview(self, t: float, picture: Array) -> Overview:
+        if not self._overview or self._overview.box != Box.whole(picture):
+            zone, cards = (
+                self.pile_zone(),
+                [track.card for track in self._pile.cards] if self._pile else self._memory.cards,
+            )
+            self._overview, self._gate, self._look = Overview(picture), None, None
+            box = self._overview.box
+            self._scout = Scout(self._reader, self._overview, box.part(self._zone) if self._zone else box)
+            self._pile = Pile(Site.of_zone(box.part(zone)), self._reports, cards) if zone else None
+        if t - self._overview_t >= _OVERVIEW_SECONDS:
+            self._overview_t, jump = t, self._overview.update(picture)
+            if self._pile and abs(jump) > 0.25 * self._pile.site.width:
+                self._pile.site.centre += jump
+                self._looks_owed = 2
+        return self._overview
+
+    def _watch_pile(self, pile: Pile, t: float, picture: Array) -> None:
+        pile.wait(t)
+        if t - self._looked_t < _LOOK_SECONDS:
+            return
+        box = Box.around(pile.site.centre, _GATE_REACH * pile.site.width)
+        moved = self._gate is None or self._has_moved(picture, *self._gate)
+        if moved:
+            self._looks_owed = 1
+        elif self._looks_owed or pile.undecided:
+            self._looks_owed = max(0, self._looks_owed - 1)
+        else:
+            return
+        self._looked_t, self._gate = t, (box, thumbnail(picture, box, _GATE_CELLS, _GATE_CELLS))
+        self._look = self._reader.look(picture, pile.site.zone, pile.site.scale, self._look)
+        view = View(t, picture, self._look, pile.site)
+        self._hand_over_pile = not view.clear
+        pile.see(view, still=not moved)
+
+    @staticmethod
+    def _has_moved(picture: Array, box: Box, before: Array) -> bool:
+        return bool(
+            changed_cells(before, thumbnail(picture, box, _GATE_CELLS, _GATE_CELLS)).sum() >= _LEAST_CHANGED_CELLS
+        )
+
+    def _scout_if_due(self, overview: Overview, t: float, picture: Array) -> None:
+        pile = self._pile
+        in_play = pile is not None and self._arrivals_here > 2
+        if pile and in_play and t - pile.last_event_t < _QUIET_SECONDS:
+            self._scout.forget()
+        elif t - self._scanned_t >= (_SCAN_SECONDS_IN_PLAY if in_play else _SCAN_SECONDS):
+            self._scanned_t = t
+            trusts_scale = pile and self._arrivals_here and t - pile.last_event_t < 60
+            finds = self._scout.scan(t, picture, pile.site.scale if pile and trusts_scale else None)
+            if overview.covered and self._scout.read_something:
+                overview.accept_view()
+            if finds := [find for find in finds if self._is_pile(find)]:
+                middle = overview.box.centre
+                self._move_to(max(finds, key=lambda f: (f.on_backs, f.run, -abs(f.site.centre - middle))), t, picture)
+
+    def _is_pile(self, find: Find) -> bool:
+        pile = self._pile
+        if not pile:
+            return find.whole or find.on_backs or find.run > 1
+        if pile.site.holds(find.site.centre) and 0.6 < find.site.width / pile.site.width < 1.6:
+            return False
+        quiet = find.t - pile.last_event_t
+        if find.card in self._recent and quiet < 15:
+            return False
+        opens_round = find.on_backs and find.whole and ((pile.empty and quiet > 15) or not self._established)
+        return opens_round or (find.whole and find.run > 1 and quiet > _QUIET_SECONDS)
+
+    @property
+    def _established(self) -> bool:
+        return self._turned_here or self._arrivals_here > 2
+
+    def _move_to(self, find: Find, t: float, picture: Array) -> None:
+        old = self._pile
+        if old and not self._established and not self._memory.zone:
+            old.disown()
+        if find.run > 1 and not find.on_backs:
+            self._reports.go_blind(old.last_event_t if old and old.last_event_t else t - 2 * find.run)
+        keeps_cards = old is not None and self._established and not find.on_backs
+        cards = [track.card for track in old.cards] if old and keeps_cards else () if old else self._memory.cards
+        self._pile = Pile(find.site, self._reports, cards)
+        self._pile.on_backs, self._pile.last_event_t = find.on_backs, t
+        self._gate, self._look, self._arrivals_here, self._turned_here = None, None, 0, False
+        self._scout.forget()
+        self._looked_t = -1e9
+        self._watch_pile(self._pile, t, picture)

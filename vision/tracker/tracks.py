@@ -1,0 +1,94 @@
+"""Follow each card through the looks at it, pooling what is read over time and over its corners."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.cards import DECK, Card
+from vision.geometry import Array
+from vision.reading import Reading
+from vision.reading.photo import pooled
+from vision.tracker.site import opposite_corners
+
+LEAST_PRESENCE = 0.5
+_SURE = 0.9
+_ALIKE, _ALIKE_IN_PLACE = 0.2, 0.01
+_VIEWS_KEPT = 12
+
+
+@dataclass(eq=False)
+class Track:
+    """One physical card. `now` are its corners in the latest look, and `last` those of the last look that had any."""
+
+    first_t: float
+    likelihoods: Array
+    last_t: float = 0
+    now: list[Reading] = field(default_factory=list)
+    last: list[Reading] = field(default_factory=list)
+    views: deque[Reading] = field(default_factory=lambda: deque(maxlen=_VIEWS_KEPT))
+    looks: int = 0
+    whole: bool = False
+    stayed: bool = False
+
+    @classmethod
+    def remembered(cls, card: Card) -> Track:
+        return cls(0, np.eye(len(DECK))[card])
+
+    @property
+    def card(self) -> Card:
+        return Card(self.likelihoods.argmax())
+
+    @property
+    def sureness(self) -> float:
+        """The best single view of the card that the pooled views name."""
+        return max((view.presence * float(view.likelihoods[self.card]) for view in self.views), default=1)
+
+    @property
+    def candidates(self) -> tuple[tuple[Card, float], ...]:
+        best = np.argsort(-self.likelihoods)[:4]
+        return tuple(
+            (Card(card), round(float(self.likelihoods[card]), 4)) for card in best if self.likelihoods[card] > 0.002
+        )
+
+    def affinity(self, reading: Reading) -> float:
+        """Above 0 if the reading is of this card: it reads alike, or it is a poor view from the same place."""
+        alike = float(self.likelihoods @ reading.likelihoods)
+        if any(reading.same_place(corner) for corner in self.last):
+            neither_doubtful = reading.confidence > _SURE and self.sureness > _SURE
+            return 1 + alike if alike > _ALIKE_IN_PLACE or not neither_doubtful else 0
+        if any(reading.faces(corner) for corner in self.now) and alike > _ALIKE_IN_PLACE:
+            return 1 + alike
+        return alike if alike > _ALIKE else 0
+
+    def close_look(self, t: float) -> None:
+        if not self.now:
+            return
+        self.stayed |= any(corner.same_place(earlier) for corner in self.now for earlier in self.last)
+        self.whole |= opposite_corners([corner for corner in self.now if corner.confidence > 0.5]) is not None
+        self.last, self.last_t, self.looks = self.now, t, self.looks + 1
+        if fresh := [corner for corner in self.now if corner not in self.views]:
+            self.views = deque(sorted([*self.views, *fresh], key=lambda view: view.confidence), _VIEWS_KEPT)
+            # Views of a card that lies still repeat the same mistake, so they count for little more than one.
+            self.likelihoods = pooled(self.views, 1 + self.whole + 0.3 * (self.looks > 1))
+
+
+def follow(tracks: Sequence[Track], readings: Iterable[Reading], t: float) -> list[Track]:
+    """Give each reading to the card that it belongs to. Returns the tracks of cards not seen before."""
+    new: list[Track] = []
+    for track in tracks:
+        track.now = []
+    for reading in sorted(readings, key=lambda reading: -reading.confidence):
+        if reading.presence < LEAST_PRESENCE:
+            continue
+        affinities = {track: track.affinity(reading) for track in (*tracks, *new)}
+        owner = max(affinities, key=affinities.__getitem__, default=None)
+        if owner is None or not affinities[owner]:
+            new.append(owner := Track(t, reading.likelihoods))
+        owner.now.append(reading)
+    for track in (*tracks, *new):
+        track.close_look(t)
+    return new
