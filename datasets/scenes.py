@@ -9,14 +9,15 @@ import cv2
 import numpy as np
 
 from datasets.camera import photograph, smear
-from datasets.drawing import Array, Rng, Sprite, log_uniform, pick, placement, project
+from datasets.drawing import Array, Rng, Sprite, blend, log_uniform, pick, placement, project
 from datasets.faces import WIDTH, Deck, Face
 from datasets.material import Material
-from datasets.tables import ARM_LENGTH, arm, clutter, table
+from datasets.tables import ARM_LENGTH, arm, carpet, clutter, saucer, table, wood_stained
 from engine.cards import DECK, Card
 from engine.evidence import Surface
 
 SCENE_SIZE = 192
+PILE_SCENE_SIZE = 288
 CLOSE_UP_SIZE = 64
 _BOX_GRID = np.array([(x, y) for x in (-0.4, -0.13, 0.13, 0.4) for y in (-0.4, -0.13, 0.13, 0.4)])
 
@@ -79,6 +80,11 @@ class _Canvas:
         return np.asarray(np.array(self._surfaces, np.uint8)[self._top_layer])
 
 
+def _pixel(index: Index, size: int) -> tuple[int, int]:
+    x, y = np.clip(index.points.mean(0), 0, size - 1).astype(int).tolist()
+    return y, x
+
+
 class SceneMaker:
     """Draws from small pools of sprites that are renewed as it goes, since sprites are the slow part."""
 
@@ -132,6 +138,38 @@ class SceneMaker:
             blurred = smear(canvas.picture, rng.uniform(16, 30), rng.uniform(0, math.pi))
             return Scene(photograph(rng, blurred, 10), canvas.surfaces(), [])
         return Scene(photograph(rng, canvas.picture, 30 * scale), canvas.surfaces(), canvas.indices())
+
+    def pile_scene(self) -> Scene:
+        """The tracker's view: mostly table, with a pile, face-down cards or nothing in the middle, and arms coming in."""
+        rng, size = self._rng, PILE_SCENE_SIZE
+        self._renew(1)
+        scale, cloth = log_uniform(rng, 62, 105) / WIDTH, table(rng, self._material, size, size)
+        if rng.random() < 0.15:
+            cloth = carpet(rng, size, size)
+        elif rng.random() < 0.3:
+            cloth = wood_stained(rng, cloth)
+        canvas, back, bare = _Canvas(rng, cloth, scale), pick(rng, self._backs), rng.random() < 0.3
+        for _ in range(0 if bare else pick(rng, (0, 0, 3, 4))):
+            canvas.add(back, Surface.BACK, self._anywhere(35))
+        for _ in range(0 if bare else pick(rng, (0, 1, 1, 2, 3, 5, 8))):
+            canvas.add_face(pick(rng, self._faces), self._anywhere(75))
+        if rng.random() < 0.25:
+            self._add_non_card(canvas, 350)
+        # What moves is smeared, while the table under it stays sharp.
+        resting, indices = canvas.picture.copy(), len(canvas.indices())
+        if rng.random() < 0.15:
+            canvas.add_face(pick(rng, self._faces), self._anywhere(280))
+        if rng.random() < 0.06:
+            canvas.add(saucer(rng), Surface.TABLE, self._anywhere(120))
+        for _ in range(pick(rng, (0, 0, 1, 1, 2))):
+            canvas.add_arm(pick(rng, self._arms), *rng.uniform(-220, 220, 2))
+        if rng.random() < 0.4:
+            blur, angle = rng.uniform(9, 30), rng.uniform(0, math.pi)
+            moved = smear((canvas.picture != resting).any(2).astype(np.uint8) * 255, blur, angle)
+            blend(resting, smear(canvas.picture, blur, angle), moved)
+            sharp = [i for i in canvas.indices()[:indices] if i.visible.min() and moved[_pixel(i, size)] < 128]
+            return Scene(photograph(rng, resting, 24 * scale), canvas.surfaces(), sharp)
+        return Scene(photograph(rng, canvas.picture, 24 * scale), canvas.surfaces(), canvas.indices())
 
     def close_up(self) -> tuple[Array, Index]:
         """One index at the centre of a small picture, or a look-alike of which nothing is `visible`."""

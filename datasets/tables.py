@@ -57,6 +57,28 @@ def table(rng: Rng, material: Material, width: int, height: int) -> Array:
     return np.clip(grain[..., None] * rng.uniform(0, 25) + np.array(ground, np.float32), 0, 255).astype(np.uint8)
 
 
+def carpet(rng: Rng, width: int, height: int) -> Array:
+    """Fine ornament on a deep colour, which is easily taken for the back of a card."""
+    ground = pick(rng, ((35, 30, 140), (90, 40, 25), (25, 25, 40), any_colour(rng, 10, 160)))
+    tile = int(rng.uniform(60, 200))
+    picture = filled(tile, tile, ground)
+    inks = [(150, 190, 215), any_colour(rng, 10, 90), any_colour(rng)]
+    for _ in range(int(tile * tile / rng.uniform(40, 250))):
+        x, y, angle = rng.integers(0, tile, 3).tolist()
+        axes = int(rng.integers(1, 12)), int(rng.integers(1, 5))
+        cv2.ellipse(picture, (x, y), axes, 3 * angle, 0, 250, pick(rng, inks), pick(rng, (1, -1)), cv2.LINE_AA)
+    turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 90), 1)
+    return cv2.warpAffine(picture, turn, (width, height), borderMode=cv2.BORDER_REFLECT)
+
+
+def wood_stained(rng: Rng, picture: Array) -> Array:
+    """The same grain in the colour of wood, which is also the colour of skin."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    grain = 1 + (grey - grey.mean()) / (grey.std() + 1) * rng.uniform(0.03, 0.22)
+    colour = rng.uniform(45, 230) * np.array([0.55, 0.76, 1]) ** rng.uniform(0.3, 1.5)
+    return np.asarray(np.clip(grain[..., None] * colour, 0, 255), np.uint8)
+
+
 def clutter(rng: Rng, material: Material) -> Sprite:
     """A printed page, a banknote, a phone or a saucer, at the scale of a card 200 px wide."""
     kind = pick(rng, ("page", "page", "banknote", "phone", "saucer"))

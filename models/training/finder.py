@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -14,14 +14,16 @@ from ultralytics.nn.tasks import PoseModel
 
 from datasets.drawing import Array, Rng, pick
 from datasets.material import Material
-from datasets.scenes import SCENE_SIZE, SceneMaker, surface_shares
+from datasets.scenes import Scene, SceneMaker, surface_shares
 from engine.evidence import Surface
 from models.inputs import FINDER_STRIDE
 from models.training.loop import Plan, as_input, fast_arithmetic, fit
 from models.training.shards import generate
 
-_BATCH = 24
-_SURFACE_WEIGHT = 4
+_BATCH, _PILE_BATCH = 24, 12
+_SURFACE_WEIGHT, _PILE_SURFACE_WEIGHT = 4, 16
+# The second stage, as a share of the first one's scenes and steps.
+_PILE_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,11 @@ class _Sample:
     def turned(self, quarters: int) -> _Sample:
         points = self.points
         for _ in range(quarters):
-            points = np.stack([points[..., 1], SCENE_SIZE - 1 - points[..., 0]], -1)
+            points = np.stack([points[..., 1], len(self.picture) - 1 - points[..., 0]], -1)
         return _Sample(np.rot90(self.picture, quarters), np.rot90(self.surfaces, quarters, (1, 2)), points)
 
 
-def _sample(maker: SceneMaker) -> _Sample:
-    scene = maker.scene()
+def _labelled(scene: Scene) -> _Sample:
     points = [index.points for index in scene.indices if index.visible[0] > 0.7 and index.visible[1] > 0.45]
     return _Sample(scene.picture, surface_shares(scene.surfaces, FINDER_STRIDE), np.array(points).reshape(-1, 2, 2))
 
@@ -68,10 +69,11 @@ class Finder(nn.Module):
         return torch.cat([*maps, self.surfaces(features).softmax(1)], 1)
 
 
-def _loss(network: Finder, samples: list[_Sample]) -> Tensor:
-    points = torch.from_numpy(np.concatenate([sample.points for sample in samples])).float() / SCENE_SIZE
+def _loss(network: Finder, samples: list[_Sample], surface_weight: float) -> Tensor:
+    size = len(samples[0].picture)
+    points = torch.from_numpy(np.concatenate([sample.points for sample in samples])).float() / size
     # A square box that does not change with the index's angle, and always holds a few cells.
-    side = ((points[:, 0] - points[:, 1]).norm(dim=1, keepdim=True) * 1.6).clamp(min=18 / SCENE_SIZE)
+    side = ((points[:, 0] - points[:, 1]).norm(dim=1, keepdim=True) * 1.6).clamp(min=18 / size)
     targets = {
         "batch_idx": torch.tensor([n for n, sample in enumerate(samples) for _ in sample.points], dtype=torch.float),
         "cls": torch.zeros(len(points), 1),
@@ -87,21 +89,52 @@ def _loss(network: Finder, samples: list[_Sample]) -> Tensor:
     index_losses, _ = network.yolo.loss(targets, {**predictions, "feats": [features.float()]})
     shares = torch.from_numpy(np.stack([sample.surfaces for sample in samples])).float() / 255
     total: Tensor = index_losses.sum() / len(samples)
-    return total + _SURFACE_WEIGHT * nn.functional.cross_entropy(surfaces.float(), shares)
+    return total + surface_weight * nn.functional.cross_entropy(surfaces.float(), shares)
+
+
+def _scene(maker: SceneMaker) -> _Sample:
+    return _labelled(maker.scene())
+
+
+def _pile_scene(maker: SceneMaker) -> _Sample:
+    return _labelled(maker.pile_scene())
+
+
+def _batch(rng: Rng, samples: list[_Sample], size: int) -> list[_Sample]:
+    return [pick(rng, samples).turned(int(rng.integers(4))) for _ in range(size)]
+
+
+def _score(network: Finder, samples: list[_Sample], surface_weight: float) -> float:
+    starts = range(0, len(samples), _BATCH)
+    return -float(np.mean([_loss(network, samples[start : start + _BATCH], surface_weight) for start in starts]))
 
 
 def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, list[Array]]:
-    """The trained network, and some validation pictures."""
-    samples = generate(plan.folder / "scenes", plan.samples, plan.seed, material, _sample)
-    validation = generate(plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out, _sample)
+    """The trained network, and some validation pictures.
+
+    Small crowded scenes teach the indices quickly. A second stage mixes in the tracker's wider view, without which
+    the middle of a bare table, far from any edge, is mistaken for cards and hands.
+    """
+    scenes = generate(plan.folder / "scenes", plan.samples, plan.seed, material, _scene)
+    unseen = generate(plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out, _scene)
     torch.manual_seed(plan.seed)
     network = Finder()
 
-    def loss(rng: Rng) -> Tensor:
-        return _loss(network, [pick(rng, samples).turned(int(rng.integers(4))) for _ in range(_BATCH)])
+    def first_loss(rng: Rng) -> Tensor:
+        return _loss(network, _batch(rng, scenes, _BATCH), _SURFACE_WEIGHT)
 
-    def validate() -> float:
-        return -float(np.mean([_loss(network, validation[n : n + _BATCH]) for n in range(0, len(validation), _BATCH)]))
+    fit(network, plan, first_loss, lambda: _score(network, unseen, _SURFACE_WEIGHT))
 
-    fit(network, plan, loss, validate)
-    return network, [sample.picture for sample in validation[:300]]
+    second = replace(plan, folder=plan.folder / "piles", steps=max(2, round(plan.steps * _PILE_SHARE)))
+    piles = generate(second.folder / "scenes", round(plan.samples * _PILE_SHARE), plan.seed + 2, material, _pile_scene)
+    unseen_piles = generate(second.folder / "held-out", plan.validation_samples, plan.seed + 3, held_out, _pile_scene)
+
+    def second_loss(rng: Rng) -> Tensor:
+        batch = _batch(rng, piles, _PILE_BATCH) if rng.random() < 0.6 else _batch(rng, scenes, _BATCH)
+        return _loss(network, batch, _PILE_SURFACE_WEIGHT)
+
+    def second_score() -> float:
+        return _score(network, unseen, _SURFACE_WEIGHT) + _score(network, unseen_piles, _PILE_SURFACE_WEIGHT)
+
+    fit(network, second, second_loss, second_score)
+    return network, [sample.picture for sample in unseen_piles[:300]]
