@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array
+from engine.evidence import Surface
+from vision.tracker.motion import changed_cells
+from vision.tracker.view import View
 
 _LEAST_AGREEMENT = 0.6
 _LEAST_AREA = 0.05
@@ -26,13 +28,17 @@ class Approaches:
 
     def __init__(self) -> None:
         self._traces: deque[_Trace] = deque()
+        self._before: View | None = None
 
-    def note(self, t: float, offsets: Array, cover: Array) -> None:
-        """`offsets` are the cells' places in card widths from the pile; an arm counts more the farther out it is."""
-        weights = cover * (np.abs(offsets) > 0.8) * abs(offsets[0, 0] - offsets[0, 1]) ** 2
-        self._traces.append(
-            _Trace(t, complex((weights * offsets / (np.abs(offsets) + 1e-6)).sum()), float(weights.sum()))
-        )
+    def note(self, view: View) -> None:
+        """Hands count, and so does anything else that moves outside the pile: a tossed card comes with no hand."""
+        t, offsets, cover = view.t, view.offsets, (view.look.surfaces[Surface.HAND] > 0.75).astype(np.float32)
+        before, self._before = self._before, view
+        if before and before.look.box == view.look.box and before.thumbnail.shape == view.thumbnail.shape:
+            cover += 0.5 * changed_cells(before.thumbnail, view.thumbnail)
+        distances = np.abs(offsets) + 1e-6
+        weights = cover * (distances > 0.9) * abs(offsets[0, 0] - offsets[0, 1]) ** 2
+        self._traces.append(_Trace(t, complex((weights * offsets / distances).sum()), float(weights.sum())))
         while t - self._traces[0].t > _REMEMBERED_SECONDS:
             self._traces.popleft()
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.cards import Card
-from engine.evidence import Arrival, Lull, Surface, Sweep
+from engine.evidence import Arrival, Lull, Sweep
 from vision.tracker.hands import Approaches
 from vision.tracker.reports import Reports, differs
 from vision.tracker.site import Site, card_centre, opposite_corners
 from vision.tracker.tracks import Track, follow
 from vision.tracker.view import View
 
-_GLIMPSE_SECONDS = 0.35
+_GLIMPSE_SECONDS = _ECHO_SECONDS = 0.35
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
 _LEAST_TRUST = 0.2
@@ -55,7 +55,7 @@ class Pile:
         return not self._holds_faces
 
     def see(self, view: View, still: bool) -> None:
-        self._hands.note(view.t, view.offsets, view.look.surfaces[Surface.HAND])
+        self._hands.note(view)
         self._hand_t = view.t if view.hand_on_middle > 0.15 else self._hand_t
         self._captured = [track for track in self._captured if track.now or self._lingers(track, view.t)]
         self._glimpsed += follow([*self.cards, *self._captured, *self._glimpsed], view.look.readings, view.t)
@@ -98,11 +98,16 @@ class Pile:
             gone = not track.now and (everything or view.t - track.last_t > _GLIMPSE_SECONDS)
             if gone or track in due or (track.stayed and track.looks > 3):
                 self._glimpsed.remove(track)
-                if self._on_pile(track) and trust_in(track) > _LEAST_TRUST:
+                if self._on_pile(track) and trust_in(track) > _LEAST_TRUST and not self._echo(track, sure):
                     self._report(track, view)
 
+    def _echo(self, track: Track, sure: list[Track]) -> bool:
+        """A poor view of another card as it landed: nobody plays two within a moment."""
+        others = (other for other in (*sure, *self.cards[-1:]) if other is not track and trust_in(other) > 0.9)
+        return trust_in(track) < 0.9 and any(abs(other.first_t - track.first_t) < _ECHO_SECONDS for other in others)
+
     def _arrival(self, t: float, view: View) -> Arrival:
-        direction = self._hands.direction(t - 0.15, min(view.t, t + 0.1))
+        direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05))
         number, turned = self._reports.next_id(t), self.on_backs and self.empty
         self._holds_faces, self._lulled, self.on_backs, self.last_event_t = True, False, False, view.t
         return Arrival(id=number, t=round(t, 3), direction=direction, turned=turned)
@@ -160,18 +165,16 @@ class Pile:
             if not self._glimpsed and (top is self._calm_top or top not in self._said):
                 self._reports.blind_since = None
             self._calm_top = top
-        elif (
-            top
-            and top in self._said
-            and len(self.cards) > 1
-            and opposite_corners(self.cards[-2].now)
-            and not self._glimpsed
-        ):
+        elif top and top in self._said and not self._glimpsed and self._uncovered_again(top):
             # Taken back, or only shown: the card below is on top again.
             self._reports.withdraw(self._said.pop(self.cards.pop()))
         elif top is self._calm_top and view.faces > 0.5 and not self._glimpsed and self._disturbed_since_calm():
             self._unread = replace(self._arrival(view.t, view), trust=_UNREAD_TRUST)
             self._reports.add(self._unread, view.picture())
+
+    def _uncovered_again(self, top: Track) -> bool:
+        below = next((track for track in reversed(self.cards[:-1]) if track.solid), None)
+        return below is not None and bool(opposite_corners(below.now) or (below.now and not top.solid))
 
     def _disturbed_since_calm(self) -> bool:
         return self.calm_view is not None and self._hand_t > self.calm_view.t and not self._unread

@@ -18,6 +18,8 @@ LEAST_PRESENCE = 0.5
 _SURE = 0.9
 _ALIKE, _ALIKE_IN_PLACE = 0.2, 0.01
 _VIEWS_KEPT = 12
+# A doubtful card is soon forgotten, or it would swallow the real one when that is played.
+_DOUBTFUL_SECONDS = 0.6
 
 
 @dataclass(eq=False)
@@ -48,14 +50,20 @@ class Track:
         return max((view.presence * float(view.likelihoods[self.card]) for view in self.views), default=1)
 
     @property
+    def solid(self) -> bool:
+        return (self.whole or (self.stayed and self.looks > 2)) and self.sureness > 0.7
+
+    @property
     def candidates(self) -> tuple[tuple[Card, float], ...]:
         best = np.argsort(-self.likelihoods)[:4]
         return tuple(
             (Card(card), round(float(self.likelihoods[card]), 4)) for card in best if self.likelihoods[card] > 0.002
         )
 
-    def affinity(self, reading: Reading) -> float:
+    def affinity(self, reading: Reading, t: float) -> float:
         """Above 0 if the reading is of this card: it reads alike, or it is a poor view from the same place."""
+        if self.looks and not self.solid and t - self.last_t > _DOUBTFUL_SECONDS:
+            return 0
         alike = float(self.likelihoods @ reading.likelihoods)
         if any(reading.same_place(corner) for corner in self.last):
             neither_doubtful = reading.confidence > _SURE and self.sureness > _SURE
@@ -84,7 +92,7 @@ def follow(tracks: Sequence[Track], readings: Iterable[Reading], t: float) -> li
     for reading in sorted(readings, key=lambda reading: -reading.confidence):
         if reading.presence < LEAST_PRESENCE:
             continue
-        affinities = {track: track.affinity(reading) for track in (*tracks, *new)}
+        affinities = {track: track.affinity(reading, t) for track in (*tracks, *new)}
         owner = max(affinities, key=affinities.__getitem__, default=None)
         if owner is None or not affinities[owner]:
             new.append(owner := Track(t, reading.likelihoods))

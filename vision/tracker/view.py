@@ -8,6 +8,7 @@ from engine.evidence import Surface
 from vision.geometry import Array, Box, cell_centres
 from vision.overlay import jpeg
 from vision.reading import Look, Reading
+from vision.tracker.motion import thumbnail
 from vision.tracker.site import Site
 
 # Radii in card widths: the middle that any pile covers, and the reach of its cards.
@@ -20,12 +21,20 @@ class View:
         self.t, self.look, self._picture = t, look, picture
         self._picture_box = Box.around(site.centre, _PICTURE_REACH * site.width)
         self.offsets = (cell_centres(look.box, *look.surfaces.shape[1:]) - site.centre) / site.width
+        self.thumbnail = thumbnail(picture, look.box, *self.offsets.shape[::-1])
         distance = np.abs(self.offsets)
-        middle, pile = (look.surfaces[:, distance <= max(r, distance.min())].mean(1).tolist() for r in (_MIDDLE, _PILE))
+        # Only what the finder is fairly sure of: some tables look faintly like everything.
+        surfaces = np.clip(look.surfaces * 2.5 - 1, 0, 1)
+        middle, pile = (surfaces[:, distance <= max(r, distance.min())].mean(1).tolist() for r in (_MIDDLE, _PILE))
         self.faces: float = middle[Surface.FACE]
-        self.backs: float = middle[Surface.BACK]
+        self.backs: float = middle[Surface.BACK] - self._around(surfaces[Surface.BACK], distance)
         self.hand_on_middle: float = middle[Surface.HAND]
         self.hand_near: float = pile[Surface.HAND]
+
+    @staticmethod
+    def _around(surface: Array, distance: Array) -> float:
+        """A carpet that passes for the back of a card does so all over."""
+        return float(surface[distance >= min(_PICTURE_REACH, distance.max())].mean())
 
     @property
     def clear(self) -> bool:

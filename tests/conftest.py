@@ -1,0 +1,20 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import cv2
+import pytest
+
+cv2.setNumThreads(1)
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PISTI_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def reader():
+    from vision.reading import load_reader
+
+    return load_reader()
