@@ -1,0 +1,27 @@
+// Changes only what differs, so nothing blinks, and typing, focus and scrolling survive a new card.
+
+export function patch(parent, wanted) {
+  const present = [...parent.childNodes].filter((node) => !node.dataset?.local);
+  const fresh = [...wanted.childNodes];
+  fresh.forEach((node, place) => {
+    const old = present[place];
+    if (!old) parent.append(node);
+    else if (old.nodeName !== node.nodeName || old.id !== node.id || old.name !== node.name) old.replaceWith(node);
+    else if (old.nodeType === Node.ELEMENT_NODE) patchElement(old, node);
+    else if (old.data !== node.data) old.data = node.data;
+  });
+  present.slice(fresh.length).forEach((node) => node.remove());
+}
+
+function patchElement(element, wanted) {
+  const chosen = (select) => select.querySelector("[selected]")?.value;
+  const choice = element.nodeName === "SELECT" && chosen(wanted) !== chosen(element) ? chosen(wanted) : undefined;
+  for (const name of element.getAttributeNames()) {
+    if (!wanted.hasAttribute(name) && name !== "open") element.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+  }
+  patch(element, wanted);
+  if (choice !== undefined) element.value = choice;
+}

@@ -1,0 +1,42 @@
+// Shows the HTML that dashboard/surface.py sends. Streamlit calls `update` after each of its runs.
+
+import { playCues, showMute } from "./cues.js";
+import { patch } from "./patch.js";
+import { acknowledge, listenForTaps } from "./taps.js";
+
+const STYLES = ["base", "cards", "board", "pages", "sheets"];
+const OUT_OF_TOUCH_MS = 15000;
+
+await Promise.all(
+  STYLES.map((name) => {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `/assets/${name}.css` });
+    return new Promise((loaded) => {
+      link.onload = link.onerror = loaded;
+      document.head.append(link);
+    });
+  }),
+);
+
+// Outside Streamlit's own tree, which it may rebuild at any time.
+const root = Object.assign(document.createElement("div"), { id: "pisti" });
+document.body.append(root);
+listenForTaps(root);
+
+let shownHtml, watchdog;
+
+export function update({ data, setStateValue }) {
+  acknowledge(data.handled, setStateValue);
+  clearTimeout(watchdog);
+  root.classList.remove("out-of-touch");
+  watchdog = setTimeout(() => root.classList.add("out-of-touch"), OUT_OF_TOUCH_MS);
+  if (data.html === shownHtml) return;
+
+  const [page, sheet] = [root.querySelector("main"), root.querySelector(".sheet")];
+  const template = document.createElement("template");
+  template.innerHTML = shownHtml = data.html;
+  patch(root, template.content);
+  if (page !== root.querySelector("main")) root.querySelector(".app").scrollTo(0, 0);
+  if (sheet !== root.querySelector(".sheet")) root.querySelector(".sheet")?.focus();
+  showMute();
+  playCues(root);
+}

@@ -1,0 +1,115 @@
+"""The sheets that add, replace, move and remove a card."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from dashboard import cards
+from dashboard.markup import Html, div, paragraph, span, tag
+from dashboard.screen import Screen
+from dashboard.sheets import sheet
+from engine.cards import Card
+from engine.game import Game
+from engine.log.commands import AddCard, CardInUse, InsertCard, RemoveCard, ReplaceCard, SwapCards
+from engine.verdict import Turn
+
+_SUGGESTIONS = 4
+
+
+def _turns(screen: Screen, round_id: int) -> tuple[Turn, ...]:
+    shown = screen.shown
+    return (
+        shown.game.rounds[shown.round_ids.index(round_id)].turns if shown.game and round_id in shown.round_ids else ()
+    )
+
+
+def _place(turns: tuple[Turn, ...], turn: Turn) -> int | None:
+    """Where the turn is by now: the referee may have revised the round since it was tapped."""
+
+    def identity(turn: Turn) -> object:
+        return (turn.after, turn.player) if turn.item is None else turn.item
+
+    return next((place for place, other in enumerate(turns) if identity(other) == identity(turn)), None)
+
+
+def _summary(screen: Screen, game: Game, turn: Turn) -> Html:
+    words = tag("strong", "", cards.played_by(screen, game.setup, turn)), span("", screen.say(f"origin.{turn.origin}"))
+    seen = cards.picture(screen, screen.shown.game_id, turn.item, turn.sweep)
+    return div("turn-summary", seen, cards.face(turn.card), div("words", words), test="edited")
+
+
+def _conflict(screen: Screen, game: Game, command: ReplaceCard | InsertCard, holder: Turn) -> Html:
+    say = screen.say
+    swap = isinstance(command, ReplaceCard) and screen.button(
+        say("edit.swap"), partial(screen.finish, SwapCards(command.round, command.turn, holder)), "primary", test="swap"
+    )
+    take = screen.button(say("edit.take"), partial(screen.finish, replace(command, take=True)), test="take")
+    cancel = screen.button(say("edit.cancel"), partial(screen.open, None), "quiet")
+    title = say("edit.in_use", card=holder.card.pretty if holder.card else "?")
+    return sheet(screen, "conflict", title, _summary(screen, game, holder), div("stack", swap, take, cancel))
+
+
+def _try(screen: Screen, game: Game, command: ReplaceCard | InsertCard) -> None:
+    try:
+        screen.finish(command)
+    except CardInUse as conflict:
+        screen.open(partial(_conflict, screen, game, command, conflict.turn))
+
+
+def add_card(screen: Screen, card: Card | None) -> None:
+    try:
+        screen.send(AddCard(card))
+        screen.open(None)
+    except CardInUse as conflict:
+        screen.refresh()
+        if game := screen.shown.game:
+            at_the_end = InsertCard(screen.shown.round_ids[-1], game.rounds[-1].turns[-1], card)
+            screen.open(partial(_conflict, screen, game, at_the_end, conflict.turn))
+
+
+def open_adding(screen: Screen) -> None:
+    def pick(card: Card | None) -> None:
+        if screen.sheet:
+            add_card(screen, card)
+
+    screen.open(lambda: sheet(screen, "adding", screen.say("edit.next_card"), cards.picker(screen, pick)))
+
+
+def _open_inserting(screen: Screen, game: Game, round_id: int, after: Turn | None) -> None:
+    def pick(card: Card | None) -> None:
+        _try(screen, game, InsertCard(round_id, after, card))
+
+    screen.open(lambda: sheet(screen, "inserting", screen.say("edit.missed_card"), cards.picker(screen, pick)))
+
+
+def _tools(screen: Screen, game: Game, round_id: int, turns: tuple[Turn, ...], place: int) -> Iterator[Html]:
+    turn, say = turns[place], screen.say
+    before, after = turns[place - 1] if place else None, turns[place + 1] if place + 1 < len(turns) else None
+    insert = partial(_open_inserting, screen, game, round_id)
+    yield screen.button(say("edit.insert_before"), partial(insert, before), test="insert-before")
+    yield screen.button(say("edit.insert_after"), partial(insert, turn), test="insert-after")
+    for label, other, name in ((say("edit.earlier"), before, "earlier"), (say("edit.later"), after, "later")):
+        swap = partial(screen.finish, SwapCards(round_id, turn, other or turn))
+        yield screen.button(label, swap, disabled=other is None, test=name)
+    yield screen.button(say("edit.remove"), partial(screen.finish, RemoveCard(round_id, turn)), "danger", test="remove")
+
+
+def open_editor(screen: Screen, game: Game, round_id: int, tapped: Turn) -> None:
+    def pick(card: Card | None) -> None:
+        _try(screen, game, ReplaceCard(round_id, tapped, card))
+
+    def draw() -> Html:
+        turns, title = _turns(screen, round_id), screen.say("edit.which_card")
+        if (place := _place(turns, tapped)) is None:
+            return sheet(screen, "editor", title, paragraph("", screen.say("refused.outdated")))
+        # Those from the moment of the tap, so that they do not move under a finger.
+        likely = [card for card in tapped.suggestions if card != tapped.card][:_SUGGESTIONS]
+        buttons = [screen.button(cards.face(card), partial(pick, card), "bare", test="suggestion") for card in likely]
+        suggestions = div("suggestions", span("hint", screen.say("edit.perhaps")), buttons) if likely else None
+        top = div("editor-top", _summary(screen, game, turns[place]), suggestions)
+        tools = div("row tools", _tools(screen, game, round_id, turns, place))
+        return sheet(screen, "editor", title, top, cards.picker(screen, pick), tools)
+
+    screen.open(draw)

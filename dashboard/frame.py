@@ -1,0 +1,112 @@
+"""What surrounds every page: the menu, the warnings, the open sheet and the celebrations."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+
+from dashboard import notices, sheets
+from dashboard.cues import cues
+from dashboard.language import LANGUAGE_COOKIE, LANGUAGES
+from dashboard.markup import Html, div, join, paragraph, select, span, tag
+from dashboard.pages import board, camera, history, phones, review, rounds, start
+from dashboard.screen import Fields, Page, Screen
+
+_CAMERA_CHECK_SECONDS = 1.5
+_PAGES: dict[Page, Callable[[Screen], Html]] = {
+    Page.BOARD: board.draw,
+    Page.ROUNDS: rounds.draw,
+    Page.HISTORY: history.draw,
+    Page.REVIEW: review.draw,
+    Page.CAMERA: camera.draw,
+    Page.PHONES: phones.draw,
+}
+
+
+def news(screen: Screen) -> object:
+    """A value that changes whenever the screen needs drawing again."""
+    shown = screen.table.snapshot()
+    status = shown.camera
+    everywhere = shown.revision, shown.trouble, status.state if notices.is_blind(status) else None, status.problem
+    if screen.page is Page.CAMERA:
+        return everywhere, int(time.monotonic() / _CAMERA_CHECK_SECONDS)
+    if screen.page is Page.BOARD:
+        return everywhere, status.state, status.picture, status.behind, round((status.progress or 0) * 100)
+    return everywhere
+
+
+def _new_game(screen: Screen) -> None:
+    def close_game() -> None:
+        screen.table.close_game()
+        screen.go(Page.BOARD)
+
+    game = screen.shown.game
+    if game and game.rounds and game.winner is None and not screen.shown.demo:
+        sheets.confirm(screen, screen.say("menu.leave_game"), screen.say("menu.new_game"), close_game)
+    else:
+        close_game()
+
+
+def _switch_language(screen: Screen, fields: Fields) -> None:
+    screen.language = fields["language"] if fields["language"] in LANGUAGES else screen.language
+
+
+def _header(screen: Screen) -> Html:
+    playing, say = screen.shown.game is not None, screen.say
+    current = Page.HISTORY if screen.page is Page.REVIEW else screen.page
+
+    def link(page: Page, label: str, act: Callable[[], None] | None = None) -> Html:
+        here = "page" if page is current else None
+        return screen.button(label, act or partial(screen.go, page), "link", aria_current=here, test=f"go-{page}")
+
+    menu = (
+        link(Page.BOARD, say("menu.score") if playing else say("menu.new_game")),
+        playing and link(Page.ROUNDS, say("menu.rounds")),
+        link(Page.HISTORY, say("menu.history")),
+        screen.is_host and link(Page.CAMERA, say("menu.camera"), partial(camera.enter, screen)),
+        screen.is_host and link(Page.PHONES, say("menu.phones")),
+    )
+    switch = select(
+        "language",
+        LANGUAGES.items(),
+        screen.language,
+        aria_label=say("menu.language"),
+        data_change=screen.action(partial(_switch_language, screen)),
+        data_cookie=LANGUAGE_COOKIE,
+        test="language",
+    )
+    mute = tag("button", "mute", data_mute=True, aria_label=say("menu.sound"), title=say("menu.sound"), test="mute")
+    new_game = playing and screen.button(say("menu.new_game"), partial(_new_game, screen), test="new-game")
+    return tag("header", "", span("brand", "Pişti"), tag("nav", "", menu), div("settings", new_game, switch, mute))
+
+
+def _guarded(screen: Screen, draw: Callable[[], Html]) -> Html:
+    try:
+        return draw()
+    except Exception:
+        logging.getLogger(__name__).exception("A page could not be drawn")
+        return paragraph("notice alarm", screen.say("refused.page_failed"), test="page-failed")
+
+
+def draw(screen: Screen) -> Html:
+    screen.refresh()
+    starting = not screen.shown.game and screen.page in (Page.BOARD, Page.ROUNDS)
+    screen.page = Page.BOARD if starting else screen.page
+    name, page = ("start", start.draw) if starting else (screen.page, _PAGES[screen.page])
+    content = tag("main", "", _guarded(screen, partial(page, screen)), id=f"page-{name}", test=f"page-{name}")
+    return join(
+        div(
+            "app",
+            _header(screen),
+            notices.strip(screen),
+            content,
+            lang=screen.language,
+            inert=screen.sheet is not None,
+            data_page=name,
+        ),
+        div("overlay", screen.sheet and _guarded(screen, screen.sheet), lang=screen.language),
+        div("offline", screen.say("notice.offline"), role="alert", test="offline"),
+        div("", cues(screen), hidden=True),
+    )

@@ -1,0 +1,51 @@
+"""The strip under the menu: how the camera is doing, and whether the game is being saved."""
+
+from __future__ import annotations
+
+from dashboard.markup import Html, div, span, tag
+from dashboard.screen import Page, Screen
+from pisti.snapshot import CameraState, CameraStatus
+from pisti.store import StoreTrouble
+
+
+def is_lost(status: CameraStatus) -> bool:
+    return status.state in (CameraState.LOST, CameraState.FAILED)
+
+
+def is_blind(status: CameraStatus) -> bool:
+    """Whether cards may be going uncounted."""
+    return is_lost(status) or status.state in (CameraState.PAUSED, CameraState.COVERED)
+
+
+def _camera(screen: Screen) -> Html:
+    status, say = screen.shown.camera, screen.say
+    explanation = (
+        status.problem and say(f"problem.{status.problem}"),
+        status.state is CameraState.FAILED and say("notice.failed") + f" ({status.detail})" * screen.is_host,
+        is_blind(status) and screen.shown.game is not None and say("notice.not_counting"),
+        status.behind and say("notice.behind"),
+    )
+    tone = "alarm" if is_lost(status) else "warning" if is_blind(status) or status.problem else ""
+    return div(
+        f"notice {tone}",
+        tag("strong", "state", say(f"state.{status.state}")),
+        span("explanation", " ".join(part for part in explanation if part)),
+        screen.shown.demo and span("badge", say("notice.demo")),
+        status.progress is not None and tag("progress", value=f"{status.progress:.2f}", aria_hidden="true"),
+        role="alert" if tone else None,
+        data_state=status.state,
+        test="camera-state",
+    )
+
+
+def _trouble(screen: Screen, trouble: StoreTrouble) -> Html:
+    tone = "warning" if trouble is StoreTrouble.SET_ASIDE else "alarm"
+    words = span("explanation", screen.say(f"trouble.{trouble}"))
+    return div(f"notice {tone}", words, role="alert", data_trouble=trouble, test="trouble")
+
+
+def strip(screen: Screen) -> Html:
+    shown = screen.shown
+    on_board = screen.page is Page.BOARD and shown.game is not None
+    with_camera = on_board or screen.page is Page.CAMERA or is_blind(shown.camera)
+    return div("notices", with_camera and _camera(screen), shown.trouble and _trouble(screen, shown.trouble))

@@ -1,0 +1,139 @@
+"""The scoreboard. It shows no more of the round than a player could see on the table."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from dashboard import cards, editor, questions, scores, sheets
+from dashboard.markup import Html, div, heading, join, jpeg_url, panel, paragraph, span, tag
+from dashboard.notices import is_lost
+from dashboard.pages import history, rounds
+from dashboard.screen import Page, Screen
+from engine.game import Game
+from engine.log.commands import SetLeader
+from pisti.snapshot import CameraState
+
+_LAST_PLAYS = 4
+_LEADER_SHOWN_FOR_PLAYS = 8
+_ROUNDS_LISTED = 5
+
+
+def _whose_turn(screen: Screen, game: Game) -> Html:
+    name, say = partial(screen.player_name, game.setup), screen.say
+    if game.winner is not None:
+        return div("whose", heading("", say("board.over")))
+    between = not game.rounds or game.rounds[-1].complete
+    dealing = say("board.deals", name=name(game.dealer))
+    title = dealing if game.player is None else say("board.turn", name=name(game.player))
+    if game.rounds and game.rounds[-1].lost and not between:
+        title = say("board.turn_unknown")
+    detail = say("board.leads", name=name(game.leader)) if game.player is None else dealing
+    number = say("board.round", number=len(game.rounds) + between)
+    return div("whose", heading("", title, test="whose-turn"), paragraph("hint", f"{number} · {detail}"))
+
+
+def _pile(screen: Screen, game: Game) -> Html:
+    pile, jpeg = game.rounds[-1].pile if game.rounds else (), screen.shown.camera.picture
+    top = cards.face(pile[-1].card) if pile else span("card empty")
+    seen = jpeg and tag("img", src=jpeg_url(jpeg), alt=screen.say("edit.picture"), test="pile-picture")
+    count = span("hint", screen.say("board.pile", count=len(pile)), test="pile-size")
+    return div("pile", div(f"view {'stale' * is_lost(screen.shown.camera)}", top, seen or None), count)
+
+
+def _last_plays(screen: Screen, game: Game) -> Html:
+    turns = game.rounds[-1].turns[-_LAST_PLAYS:] if game.rounds else ()
+    plays = (
+        screen.button(
+            (cards.face(turn.card), span("by", cards.played_by(screen, game.setup, turn)), cards.outcome(screen, turn)),
+            partial(editor.open_editor, screen, game, screen.shown.round_ids[-1], turn),
+            "bare play",
+            test="last-play",
+        )
+        for turn in turns
+    )
+    return div("last-plays", plays, (span("play", span("card empty")) for _ in range(_LAST_PLAYS - len(turns))))
+
+
+def _footnote(screen: Screen, game: Game) -> Html:
+    """Who led, while it is fresh in mind, with the other players a tap away."""
+    verdict, name = game.rounds[-1] if game.rounds else None, partial(screen.player_name, game.setup)
+    if not verdict or not 0 < len(verdict.plays) <= _LEADER_SHOWN_FOR_PLAYS or verdict.complete:
+        return div("footnote", span("hint", screen.say("board.tap_to_fix")) if verdict and verdict.turns else None)
+    others = (
+        screen.command_button(name(player), SetLeader(screen.shown.round_ids[-1], player), test=f"led-{player}")
+        for player in range(game.setup.rules.players)
+        if player != verdict.leader
+    )
+    led = tag("strong", "", screen.say("board.led", name=name(verdict.leader)), test="led")
+    return div("footnote", led, span("hint", screen.say("board.or_was_it")), others)
+
+
+def _winner(screen: Screen, game: Game, winner: int) -> Html:
+    rematch = screen.button(
+        screen.say("history.rematch"), partial(history.rematch, screen, game.setup), "primary", test="rematch"
+    )
+    name = paragraph(f"champion side{winner}", screen.side_name(game.setup, winner), test="winner")
+    return panel(screen.say("board.won"), name, rematch, classes="victory")
+
+
+def _aside(screen: Screen, game: Game) -> Html:
+    say = screen.say
+    if asked := questions.first_askable(screen.shown):
+        return questions.draw(screen, asked)
+    if game.winner is not None:
+        return _winner(screen, game, game.winner)
+    if screen.shown.camera.state is CameraState.NONE:
+        title = say("board.tap_turned_up") if game.player is None else say("board.tap_played")
+        return panel(title, cards.picker(screen, partial(editor.add_card, screen)), classes="tapping", test="tapping")
+    if not game.rounds:
+        return panel(say("board.ready"), paragraph("", say("board.ready_hint")), classes="waiting")
+    if game.rounds[-1].complete:
+        return panel(say("board.round", number=len(game.rounds)), scores.breakdown(screen, game, game.rounds[-1]))
+    return panel(say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED))
+
+
+def _doubt(screen: Screen, game: Game) -> Html:
+    number = max(number for number, verdict in enumerate(game.rounds, 1) if verdict.provisional)
+    undecided = game.winner is None and max(game.totals) >= game.setup.rules.target and game.rounds[-1].complete
+    text = screen.say("board.doubt", number=number) + f" {screen.say('board.undecided')}" * undecided
+
+    def fix() -> None:
+        screen.go(Page.ROUNDS)
+        screen.round_number = number
+
+    by_hand = partial(sheets.score_by_hand, screen, game, screen.shown.round_ids[number - 1])
+    buttons = (
+        screen.button(screen.say("board.fix"), fix, test="fix-doubt"),
+        screen.button(screen.say("rounds.by_hand"), by_hand, test="score-doubt"),
+    )
+    return div("doubt-note", span("", text), buttons, test="doubt")
+
+
+def _tools(screen: Screen, game: Game) -> Html:
+    say, state = screen.say, screen.shown.camera.state
+    paused = state is CameraState.PAUSED
+    pause = state not in (CameraState.NONE, CameraState.ENDED, CameraState.FAILED) and screen.button(
+        say("board.resume") if paused else say("board.pause"),
+        partial(screen.table.pause_camera, not paused),
+        "primary" * paused,
+        test="pause",
+    )
+    restart = state is CameraState.FAILED and screen.button(
+        say("board.restart_camera"),
+        partial(screen.table.resume, screen.shown.game_id),
+        "primary",
+        test="restart-camera",
+    )
+    add = screen.button(
+        say("board.add"), partial(editor.open_adding, screen), disabled=game.winner is not None, test="add"
+    )
+    buttons = div("row", add, rounds.undo_and_redo(screen), pause, restart)
+    return div("toolbar", buttons, game.provisional and _doubt(screen, game))
+
+
+def draw(screen: Screen) -> Html:
+    game = screen.shown.game
+    assert game
+    felt = div("felt", _pile(screen, game), _last_plays(screen, game))
+    table = tag("section", "panel table", _whose_turn(screen, game), felt, _footnote(screen, game))
+    return join(scores.sides(screen, game), div("middle", table, _aside(screen, game)), _tools(screen, game))

@@ -1,0 +1,89 @@
+"""What the server answers besides Streamlit's own page: styles, pictures, downloads and uploads."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from dashboard.language import phrases, preferred_language
+from dashboard.markup import heading, paragraph, tag
+from dashboard.surface import ASSETS
+from engine.game import Game
+from engine.record import write_record
+from pisti.access import ROLE_HEADER, Gate, Role
+from pisti.export import as_csv, as_json
+from pisti.household import close_household, household
+from pisti.uploads import UploadTooLarge
+
+_EXPORTS: dict[str, tuple[str, Callable[[Game], str | bytes]]] = {
+    "pisti": ("application/octet-stream", write_record),
+    "json": ("application/json", lambda game: json.dumps(as_json(game), ensure_ascii=False, indent=2)),
+    "csv": ("text/csv", as_csv),
+}
+_REFUSAL_STYLE = "background:#0c2a21;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
+
+
+def _picture(request: Request) -> Response:
+    if not (jpeg := household().table.store.picture(request.path_params["game"], request.path_params["evidence"])):
+        raise HTTPException(404)
+    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
+
+
+def _export(request: Request) -> Response:
+    game_id, extension = request.path_params["game"], request.path_params["extension"]
+    try:
+        (media_type, write), game = _EXPORTS[extension], household().table.saved_game(game_id)
+    except LookupError:
+        raise HTTPException(404) from None
+    attachment = {"content-disposition": f'attachment; filename="game-{game_id}.{extension}"'}
+    return Response(write(game), media_type=media_type, headers=attachment)
+
+
+async def _upload(request: Request) -> Response:
+    if request.headers.get(ROLE_HEADER) != Role.HOST:
+        raise HTTPException(403)
+    name, size = request.query_params.get("name", ""), int(request.headers.get("content-length", 0))
+    try:
+        return PlainTextResponse(await household().uploads.save(name, size, request.stream()))
+    except UploadTooLarge:
+        raise HTTPException(413) from None
+    except (OSError, ClientDisconnect):
+        raise HTTPException(507) from None
+
+
+def _secret() -> str | None:
+    return invitation.secret if (invitation := household().invitation) else None
+
+
+def _refusal(connection: HTTPConnection) -> Response:
+    language = preferred_language(None, connection.headers.get("accept-language", ""))
+    words = phrases(language)
+    body = heading("", words["phones.refused"], test="refused"), paragraph("", words["phones.refused_hint"])
+    head = '<!doctype html><meta name="viewport" content="width=device-width"><title>Pişti</title>'
+    return HTMLResponse(head + tag("body", "", body, style=_REFUSAL_STYLE, lang=language), status_code=403)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    household()
+    try:
+        yield
+    finally:
+        close_household()
+
+
+ROUTES = [
+    Mount("/assets", StaticFiles(directory=ASSETS)),
+    Route("/pictures/{game:int}/{evidence:int}", _picture),
+    Route("/games/{game:int}.{extension}", _export),
+    Route("/videos", _upload, methods=["PUT"]),
+]
+MIDDLEWARE = [Middleware(Gate, secret=_secret, refusal=_refusal)]

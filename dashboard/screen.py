@@ -1,0 +1,133 @@
+"""One browser tab: where it is, and what its buttons do."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from enum import StrEnum
+from itertools import count
+from typing import Any
+
+from dashboard.language import phrases
+from dashboard.markup import Content, Html, tag
+from engine.game import Game, Setup
+from engine.log.commands import Command, Outdated, Refused
+from engine.verdict import NOBODY
+from pisti.camera_choice import SourceError
+from pisti.household import Household
+
+Fields = Mapping[str, str]
+_ACTIONS_KEPT = 1500
+
+
+class Page(StrEnum):
+    BOARD = "board"
+    ROUNDS = "rounds"
+    HISTORY = "history"
+    REVIEW = "review"
+    CAMERA = "camera"
+    PHONES = "phones"
+
+
+class Screen:
+    """A tap can only name an action that was drawn for this screen, so a guest has no way to ask for the host's.
+
+    An action keeps the turn or question that it was drawn for, whatever has arrived since.
+    """
+
+    def __init__(self, home: Household, is_host: bool, language: str) -> None:
+        self.home, self.table, self.is_host, self.language = home, home.table, is_host, language
+        self.shown = home.table.snapshot()
+        self.page = Page.BOARD
+        self.sheet: Callable[[], Html] | None = None
+        self.toast: tuple[str, str] | None = None
+        self.draft: dict[str, str] = {}
+        self.round_number: int | None = None
+        self.reviewed_game = self.history_start = self.taps_handled = 0
+        self._actions: dict[str, tuple[int | None, Callable[[Fields], object]]] = {}
+        self._tapped_game: int | None = None
+        # A tab outlives a restart, and its old taps must mean nothing then.
+        prefix = secrets.token_hex(3)
+        self._tokens = (f"{prefix}{number}" for number in count())
+
+    def refresh(self) -> None:
+        before, self.shown = self.shown, self.table.snapshot()
+        if self.shown.game_id != before.game_id:
+            self.sheet = None
+            self.round_number = self.round_number if self.page is Page.REVIEW else None
+
+    def go(self, page: Page) -> None:
+        self.page, self.sheet, self.round_number, self.history_start = page, None, None, 0
+
+    def open(self, sheet: Callable[[], Html] | None) -> None:
+        self.sheet = sheet
+
+    # Words
+
+    def say(self, key: str, /, **values: object) -> str:
+        return phrases(self.language)[key].format(**values)
+
+    def notify(self, key: str) -> None:
+        self.toast = next(self._tokens), self.say(key)
+
+    def player_name(self, setup: Setup, player: int) -> str:
+        return setup.names[player] if setup.names else self.say("setup.player", number=player + 1)
+
+    def side_name(self, setup: Setup, side: int) -> str:
+        if side == NOBODY:
+            return self.say("question.nobody")
+        return " & ".join(self.player_name(setup, player) for player in setup.members(side))
+
+    def side_names(self, game: Game) -> list[str]:
+        return [self.side_name(game.setup, side) for side in range(game.setup.rules.sides)]
+
+    # Actions
+
+    def action(self, act: Callable[[Fields], object]) -> str:
+        token = next(self._tokens)
+        self._actions[token] = self.shown.game_id, act
+        if len(self._actions) > _ACTIONS_KEPT:
+            del self._actions[next(iter(self._actions))]
+        return token
+
+    def button(self, label: Content, act: Callable[[], object], classes: str = "", **attributes: object) -> Html:
+        return tag("button", classes, label, type="button", data_tap=self.action(lambda _: act()), **attributes)
+
+    def command_button(self, label: Content, command: Command, classes: str = "", **attributes: object) -> Html:
+        return self.button(label, lambda: self.send(command), classes, **attributes)
+
+    def form(self, act: Callable[[Fields], object], classes: str, *children: Content, **attributes: object) -> Html:
+        return tag("form", classes, children, data_submit=self.action(act), autocomplete="off", **attributes)
+
+    def send(self, command: Command) -> None:
+        """To the game that the tapped button was drawn for. Raises Refused."""
+        self.table.send(command, self._tapped_game)
+
+    def finish(self, command: Command) -> None:
+        """Send it and close the sheet. The second tap of a double tap finds no sheet, and does nothing."""
+        if self.sheet:
+            self.send(command)
+            self.sheet = None
+
+    def handle(self, taps: Iterable[Mapping[str, Any]]) -> bool:
+        """The browser repeats its numbered taps until it hears that they were handled. Returns whether any was new."""
+        new = [tap for tap in taps if tap["number"] > self.taps_handled]
+        for tap in new:
+            self.taps_handled = tap["number"]
+            self._act(tap["action"], {name: str(value) for name, value in tap["fields"].items()})
+        return bool(new)
+
+    def _act(self, token: str, fields: Fields) -> None:
+        try:
+            if token not in self._actions:
+                raise Outdated("that button is long gone")
+            self._tapped_game, act = self._actions[token]
+            act(fields)
+        except Refused as refusal:
+            self.notify("refused.outdated" if isinstance(refusal, Outdated) else "refused.impossible")
+        except SourceError as error:
+            self.notify(f"problem.{error.problem}")
+        except Exception:
+            logging.getLogger(__name__).exception("A tap failed")
+            self.notify("refused.failed")

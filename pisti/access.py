@@ -1,0 +1,81 @@
+"""Who may use the dashboard: this computer, and visitors who hold the secret link."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable
+from enum import StrEnum
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+ROLE_HEADER = "x-pisti-role"
+SECRET_PARAMETER = "key"
+
+_COOKIE = "pisti-key"
+_OWN_ADDRESSES = ("127.0.0.1", "::1")
+_RESPONSE_HEADERS = {
+    # The browser itself refuses to fetch anything from elsewhere, or to show the page inside another.
+    "content-security-policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-cache",
+}
+
+
+class Role(StrEnum):
+    HOST = "host"
+    GUEST = "guest"
+
+
+def _matches(offered: str | None, secret: str | None) -> bool:
+    return bool(offered and secret and secrets.compare_digest(offered.encode(), secret.encode()))
+
+
+def role_of(connection: HTTPConnection, secret: str | None) -> Role | None:
+    """None for a stranger. The Host and Origin checks keep out other sites that are open in the same browser."""
+    address, origin = connection.headers.get("host", ""), connection.headers.get("origin")
+    try:
+        name = urlsplit(f"//{address}").hostname
+        if origin is not None and urlsplit(origin).netloc != address:
+            return None
+    except ValueError:
+        return None
+    if connection.client and connection.client.host in _OWN_ADDRESSES and name in ("localhost", *_OWN_ADDRESSES):
+        return Role.HOST
+    return Role.GUEST if _matches(connection.cookies.get(_COOKIE), secret) else None
+
+
+class Gate:
+    """Middleware in front of every page, file and socket. It writes the visitor's role into `ROLE_HEADER`."""
+
+    def __init__(
+        self, app: ASGIApp, secret: Callable[[], str | None], refusal: Callable[[HTTPConnection], Response]
+    ) -> None:
+        self._app, self._secret, self._refusal = app, secret, refusal
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in _RESPONSE_HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        handler = self._app if scope["type"] == "lifespan" else self._handler(scope)
+        await handler(scope, receive, send_guarded)
+
+    def _handler(self, scope: Scope) -> ASGIApp:
+        connection, secret = HTTPConnection(scope), self._secret()
+        if scope["type"] == "http" and secret and _matches(connection.query_params.get(SECRET_PARAMETER), secret):
+            # The secret moves to a cookie, out of the address bar.
+            welcome = RedirectResponse("/", status_code=303)
+            welcome.set_cookie(_COOKIE, secret, max_age=7 * 24 * 3600, httponly=True, samesite="lax")
+            return welcome
+        if role := role_of(connection, secret):
+            MutableHeaders(scope=scope)[ROLE_HEADER] = role
+            return self._app
+        return self._refusal(connection) if scope["type"] == "http" else WebSocketClose(code=1008)

@@ -1,0 +1,57 @@
+"""What all the screens of one process share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pisti.access import SECRET_PARAMETER
+from pisti.camera_choice import CameraChoice
+from pisti.store import Store, data_folder
+from pisti.table import Table
+from pisti.uploads import Uploads
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """How phones get in."""
+
+    address: str
+    port: int
+    secret: str
+
+    @property
+    def link(self) -> str:
+        return f"http://{self.address}:{self.port}/?{SECRET_PARAMETER}={self.secret}"
+
+
+class Household:
+    def __init__(self, table: Table, invitation: Invitation | None = None) -> None:
+        self.table, self.invitation = table, invitation
+        self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
+
+
+_household: Household | None = None
+
+
+def open_household(model: Path | None = None, invitation: Invitation | None = None) -> Household:
+    """Raises NewerDatabase."""
+    global _household
+    _household = Household(Table(Store(data_folder()), model), invitation)
+    return _household
+
+
+def household() -> Household:
+    """The one that the launcher opened. Under `streamlit run` there is no launcher, so the first call opens it."""
+    if _household:
+        return _household
+    opened = open_household()
+    opened.table.resume()
+    return opened
+
+
+def close_household() -> None:
+    global _household
+    if _household:
+        _household.table.close()
+        _household = None

@@ -1,0 +1,103 @@
+"""Set the table, then serve the dashboard until the program is stopped."""
+
+from __future__ import annotations
+
+import runpy
+import secrets
+import socket
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import uvicorn
+from streamlit.web.bootstrap import load_config_options
+
+from pisti.camera_choice import is_live
+from pisti.household import Household, Invitation, close_household, open_household
+from pisti.listening import LOOPBACK, PortUnavailable, lan_address, listen
+from vision.sources import request_camera_access
+from vision.sources.address import parse_source
+
+__all__ = ["STREAMLIT_SETTINGS", "PortUnavailable", "launch"]
+
+_APP = Path(__file__).resolve().parent.parent / "app.py"
+
+# `.streamlit/config.toml` repeats these for `streamlit run`; an installed wheel has no such file.
+STREAMLIT_SETTINGS: dict[str, object] = {
+    "browser.gatherUsageStats": False,
+    "client.showErrorDetails": "none",
+    "client.toolbarMode": "minimal",
+    "global.developmentMode": False,
+    "logger.level": "warning",
+    "runner.fastReruns": False,
+    "runner.postScriptGC": False,
+    "server.address": LOOPBACK,
+    "server.baseUrlPath": "",
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "server.maxUploadSize": 1,
+    "server.showEmailPrompt": False,
+    "theme.backgroundColor": "#0c2a21",
+    "theme.base": "dark",
+    "theme.font": "sans-serif",
+}
+
+
+def launch(
+    *, source: str | None, port: int | None, lan: bool, demo: bool, model: Path | None, open_browser: bool
+) -> None:
+    """Call it on the main thread. Raises PortUnavailable, NewerDatabase or SourceError before anything is served."""
+    with ExitStack() as cleanup:
+        sockets = [cleanup.enter_context(listener) for listener in listen(port, lan)]
+        port = sockets[0].getsockname()[1]
+        invitation = Invitation(lan_address(), port, secrets.token_urlsafe(16)) if lan else None
+        cleanup.callback(close_household)
+        set_table(open_household(model, invitation), source, demo)
+        _serve(sockets, f"http://{LOOPBACK}:{port}", invitation, open_browser)
+
+
+def set_table(home: Household, source: str | None, demo: bool) -> None:
+    """Open the game that the command line asks for, and start watching."""
+    table = home.table
+    # Also with no source, since a camera may be chosen later, from a thread that macOS does not let ask.
+    if not demo and (wanted := source or home.cameras.camera) and isinstance(number := parse_source(wanted), int):
+        request_camera_access(number)
+    if demo:
+        table.start_demo()
+    elif source is None:
+        table.resume()
+    else:
+        if isinstance(target := parse_source(source), Path):
+            source = str(target.resolve())
+        table.resume(camera=False)
+        if _goes_on(home, source):
+            table.use_source(source)
+        else:
+            table.start_game(table.remembered_setup(), source)
+        home.cameras.remember(source)
+
+
+def _goes_on(home: Household, source: str) -> bool:
+    shown = home.table.snapshot()
+    if not shown.game or shown.game.winner is not None or shown.demo:
+        return False
+    return is_live(source) or any(
+        (saved.id, saved.camerawork.source) == (shown.game_id, source) for saved in home.table.store.games()
+    )
+
+
+def _serve(sockets: list[socket.socket], address: str, invitation: Invitation | None, open_browser: bool) -> None:
+    load_config_options(STREAMLIT_SETTINGS)
+    app = runpy.run_path(str(_APP))["app"]
+    print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
+    if invitation:
+        print(f"Phones on the same network: {invitation.link}", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    # Without proxy headers, the peer's address is the socket's own, which a visitor cannot choose.
+    settings = uvicorn.Config(
+        app, proxy_headers=False, ws_per_message_deflate=False, log_level="error", timeout_graceful_shutdown=2
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(settings).run(sockets)
