@@ -140,7 +140,7 @@ class SceneMaker:
         return Scene(photograph(rng, canvas.picture, 30 * scale), canvas.surfaces(), canvas.indices())
 
     def pile_scene(self) -> Scene:
-        """The tracker's view: mostly table, with a pile, face-down cards or nothing in the middle, and arms coming in."""
+        """The tracker's view: mostly table, with a pile, face-down cards or nothing in the middle."""
         rng, size = self._rng, PILE_SCENE_SIZE
         self._renew(1)
         scale, cloth = log_uniform(rng, 62, 105) / WIDTH, table(rng, self._material, size, size)

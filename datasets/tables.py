@@ -54,7 +54,7 @@ def table(rng: Rng, material: Material, width: int, height: int) -> Array:
     if kind < 0.8 and rng.random() < 0.7:
         return repeating_pattern(rng, width, height, ground)
     grain = cv2.resize(clouds(rng, 64, 64, int(rng.integers(3, 64))), (width, height))
-    return np.clip(grain[..., None] * rng.uniform(0, 25) + np.array(ground, np.float32), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(grain[..., None] * rng.uniform(0, 25) + np.array(ground, np.float32), 0, 255), np.uint8)
 
 
 def carpet(rng: Rng, width: int, height: int) -> Array:

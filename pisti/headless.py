@@ -30,7 +30,7 @@ def parse_zone(text: str) -> Box | str:
 
 
 def _frames(source: Source) -> Iterator[Frame]:
-    """Until the source ends or Ctrl-C. A camera that never gives a picture is an error; one that drops is waited for."""
+    """Until the source ends or Ctrl-C. A camera that never starts is an error; one that drops is waited for."""
     problem, started = None, False
     while not source.ended:
         if frame := source.read():

@@ -137,9 +137,8 @@ class Table:
                 return
             old = self._opened.camerawork
             if source != old.source:
-                last = self._opened.scorer.ledger.last_time()
-                clock = 0 if last is None else last + _BETWEEN_VIDEOS_SECONDS
-                self._opened.camerawork = Camerawork(source=source, clock=clock, demo=old.demo)
+                clock = old.watched and old.watched + _BETWEEN_VIDEOS_SECONDS
+                self._opened.camerawork = Camerawork(source=source, clock=clock, watched=old.watched, demo=old.demo)
             self._reconnect(self._opened)
 
     def set_zone(self, zone: tuple[float, ...] | None) -> None:
@@ -185,18 +184,19 @@ class Table:
     def _reconnect(self, opened: OpenGame) -> None:
         with self._lock:
             self._publish()
-            work, last = opened.camerawork, opened.scorer.ledger.last_time()
+            work, ledger = opened.camerawork, opened.scorer.ledger
             if not work.source:
                 return
-            watched = max(0, (last or 0) - work.clock)
+            start = max(0, work.watched - work.clock)
             try:
-                source = open_source(work.source, paced=self._paced, start=watched)
+                source = open_source(work.source, paced=self._paced, start=start)
             except SourceError as error:
                 self._no_camera = CameraStatus(state=CameraState.LOST, problem=error.problem, detail=str(error))
                 return
-            # A live camera's clock ran on while the program was closed; a video's did not.
-            clock = max(work.clock, time.time() - opened.started - watched) if source.live else work.clock
-            memory = Memory(opened.scorer.ledger.cards_on_table(), work.pile, last)
+            # Play went on in front of a live camera while nobody was watching; a video waited.
+            clock = max(work.clock, time.time() - opened.started - start) if source.live else work.clock
+            missed_since = work.watched if ledger.files[-1].items and (source.live or not start) else None
+            memory = Memory(ledger.cards_on_table(), work.pile, missed_since)
             tracker = Tracker(self._reader, opened.scorer.new_id, zone=work.zone, memory=memory, clock=clock)
             self._watcher = Watcher(source, tracker, partial(self._observe, opened, tracker))
             self._watcher.start()
@@ -205,9 +205,8 @@ class Table:
         with self._lock:
             if opened is self._opened:
                 for evidence, picture in sightings:
-                    opened.scorer.observe(evidence)
-                    opened.pictures.update({evidence.id: picture} if picture else {})
-                opened.camerawork = replace(opened.camerawork, pile=tracker.pile_zone())
+                    opened.observe(evidence, picture)
+                opened.camerawork = replace(opened.camerawork, pile=tracker.pile_zone(), watched=tracker.t)
                 self._publish()
 
     def _publish(self) -> None:

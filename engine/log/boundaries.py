@@ -85,14 +85,14 @@ def start_was_seen(items: Sequence[Item]) -> bool:
 
 
 def is_round(testimony: Testimony, verdict: Verdict, first: bool, next_start: float | None) -> bool:
-    """False for a misdeal, and for cards being shown, counted or shuffled. In doubt it is a round, and gets a question."""
+    """False for a misdeal, and for cards being shown or counted. In doubt it is a round, and gets a question."""
     items = testimony.items
     if testimony.claims or any(isinstance(item, Entered) for item in items) or looks_like_play(items):
         return True
     times = [item.t for item in items if isinstance(item, Arrival)]
-    if not times or (verdict.complete and not verdict.lost):
-        return bool(times)
     started, blind = start_was_seen(items), any(isinstance(item, Blind) for item in items)
+    if not times or (verdict.complete and not verdict.lost and (started or verdict.seats)):
+        return bool(times)
     if not testimony.over:
         return started or first
     unaccounted = next_start is not None and next_start - times[-1] > _MISDEAL_SECONDS

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.cards import Card
-from engine.evidence import Evidence, Lull, Sweep
+from engine.evidence import Lull, Sweep
 from engine.log import entries as log
 from engine.testimony import Claim, Entered, Item, Testimony, arrival_of
 from engine.verdict import Answer
@@ -48,10 +48,6 @@ class Ledger:
         named = [*self.entries, *changes, *(change.entered for change in changes if isinstance(change, log.Insert))]
         return max((getattr(thing, "id", 0) for thing in named), default=0)
 
-    def last_time(self) -> float | None:
-        """When the camera last reported anything."""
-        return max((entry.t for entry in self.entries if isinstance(entry, Evidence)), default=None)
-
     def cards_on_table(self) -> tuple[Card, ...]:
         """Those reported or entered since the pile last left, bottom first."""
         items = self.testimony(self.files[-1]).items
@@ -87,6 +83,8 @@ class Ledger:
         self.files = [RoundFile(0)]
         self._items: dict[int, Item] = {}
         self._file_of: dict[int, RoundFile] = {}
+        self._added_at: dict[int, int] = {}
+        self._place = 0
         self._removed: set[int] = set()
         standing = set(self.undoable)
         for place, entry in enumerate(self.entries):
@@ -94,6 +92,7 @@ class Ledger:
                 self._apply(entry, place)
 
     def _apply(self, entry: log.Entry, place: int) -> None:
+        self._place = place
         if isinstance(entry, log.Undo | log.Redo):
             return
         if isinstance(entry, log.Edit | log.NewRound):
@@ -109,14 +108,19 @@ class Ledger:
 
     def _add(self, file: RoundFile, position: int, item: Item) -> None:
         file.items.insert(position, item.id)
-        self._items[item.id], self._file_of[item.id] = item, file
+        self._items[item.id], self._file_of[item.id], self._added_at[item.id] = item, file, self._place
 
     def _start_round(self, change: log.NewRound) -> list[RoundFile]:
         old = self.files[-1] if change.first is None else self._file_of.get(change.first)
         if old is None:
             return []
         start = len(old.items) if change.first is None else old.items.index(change.first)
-        new = RoundFile(change.id, old.items[start:], shaped_by=list(old.shaped_by) if old.items[start:] else [])
+        new = RoundFile(
+            change.id,
+            old.items[start:],
+        )
+        since = min((self._added_at[number] for number in new.items), default=len(self.entries))
+        new.shaped_by = [place for place in old.shaped_by if place >= since]
         del old.items[start:]
         self._file_of.update(dict.fromkeys(new.items, new))
         self.files.insert(self.files.index(old) + 1, new)

@@ -15,6 +15,8 @@ MOST_MISSED_IN_A_ROW = 4
 MATCHING = 3.0
 JACK_TAKING = 1.3
 JACK_WASTED = 0.25
+# A jack is kept for a pile worth taking: this scales JACK_TAKING on piles of one, two and more cards.
+JACK_BY_PILE = (0.55, 0.85, 1.3)
 OTHER_CARD = 0.85
 OUT_OF_TURN = 0.004
 
@@ -27,7 +29,7 @@ UNFINISHED_IN_LULL = 0.02
 UNFINISHED_WHEN_OVER = 1e-7
 
 # A score counts as certain while all its rivals together stay below this.
-DOUBT = 0.04
+DOUBT = 0.075
 DOUBT_MID_ROUND = 0.2
 # Beyond this many unseen cards, or this many things explained away, a reading is a guess.
 MOST_UNSEEN = 9

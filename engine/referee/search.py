@@ -163,6 +163,8 @@ class Search:
             if move.matched not in (None, position.top):
                 below = position.blanks[-1].cards
                 estimate *= supply(below & move.below) / (supply(below) + 1e-9)
+            if move.top == CAPTURED and move.matched is None:
+                weight *= odds.JACK_BY_PILE[min(position.pile_size, len(odds.JACK_BY_PILE)) - 1]
             stage = position.stage + (position.stage > 0 or not move.captures)
             if not beam.wants(position.leader_seat, stage, move.top, weight * estimate):
                 continue

@@ -57,4 +57,5 @@ def learn_seating(directions: Sequence[float | None], players: int) -> Seating |
     above_chance = (best_share - 1 / players) / (1 - 1 / players)
     if best is None or above_chance < 0.35:
         return None
-    return Seating(tuple(best.tolist()), min(math.sqrt(above_chance), _MOST_RELIABLE))
+    # A step takes two right hands, and is also spoilt by a missed card or a phantom.
+    return Seating(tuple(best.tolist()), min(above_chance**0.3, _MOST_RELIABLE))

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -39,11 +40,10 @@ def fast_arithmetic() -> torch.autocast:
 
 def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate: Callable[[], float]) -> None:
     """Train to `plan.steps`, and leave in `network` the weights that validated best (higher is better)."""
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     decayed, others = ([p for p in network.parameters() if (p.ndim > 1) == kind] for kind in (True, False))
-    optimiser = torch.optim.AdamW(
-        [{"params": decayed}, {"params": others, "weight_decay": 0}], weight_decay=0.03, fused=True
-    )
+    groups: list[dict[str, Any]] = [{"params": decayed}, {"params": others, "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
     last, best = plan.folder / "last.pt", plan.folder / "best.pt"
     done, best_score = 0, -math.inf
     if last.exists():

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from datasets.camera import smear
 from datasets.drawing import Array, Rng, pick
 from datasets.material import Material
 from datasets.scenes import Index, SceneMaker
@@ -14,6 +18,8 @@ from models.training.loop import Plan, as_input, fast_arithmetic, fit
 from models.training.shards import generate
 
 _BATCH = 128
+# The second stage's steps as a share of the first's, and the share of its crops that are smeared.
+_SMEAR_STEPS, _SMEARED = 0.3, 0.12
 _NO_RANK, _NO_SUIT, _EITHER = 13, 4, -100
 _Batch = tuple[list[Array], Tensor]
 
@@ -59,6 +65,14 @@ def _labelled_crop(rng: Rng, picture: Array, index: Index) -> tuple[Array, tuple
     return upright_crop(picture, points), (rank, suit)
 
 
+def _in_flight(rng: Rng, sample: tuple[Array, Index]) -> tuple[Array, Index]:
+    picture, index = sample
+    if rng.random() >= _SMEARED:
+        return sample
+    length = float(np.linalg.norm(index.points[0] - index.points[1])) * rng.uniform(0.4, 1.5)
+    return smear(picture, length, rng.uniform(0, math.pi)), index
+
+
 def _batch(rng: Rng, samples: list[tuple[Array, Index]]) -> _Batch:
     crops, labels = zip(*(_labelled_crop(rng, *sample) for sample in samples), strict=True)
     return list(crops), torch.tensor(labels)
@@ -91,7 +105,10 @@ def _calibrate(network: Reader, validation: _Batch) -> None:
 
 
 def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, list[Array]]:
-    """The trained network, and some validation crops."""
+    """The trained network, and some validation crops.
+
+    A second stage adds cards in flight, smeared past reading, so that it learns to be unsure of them.
+    """
     samples = generate(plan.folder / "close-ups", plan.samples, plan.seed, material, SceneMaker.close_up)
     unseen = generate(plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out, SceneMaker.close_up)
     validation = _batch(np.random.default_rng(plan.seed), unseen)
@@ -102,5 +119,14 @@ def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module
         return _loss(network, _batch(rng, [pick(rng, samples) for _ in range(_BATCH)]))
 
     fit(network, plan, loss, lambda: -float(_loss(network, validation)))
+
+    def second_loss(rng: Rng) -> Tensor:
+        return _loss(network, _batch(rng, [_in_flight(rng, pick(rng, samples)) for _ in range(_BATCH)]))
+
+    rng = np.random.default_rng(plan.seed)
+    with_smears = _batch(rng, [_in_flight(rng, sample) for sample in unseen])
+    steps = max(2, round(plan.steps * _SMEAR_STEPS))
+    second = replace(plan, folder=plan.folder / "smears", seed=plan.seed + 2, steps=steps)
+    fit(network, second, second_loss, lambda: -float(_loss(network, with_smears)))
     _calibrate(network, validation)
     return network, validation[0][:1000]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from engine.evidence import Evidence
 from engine.game import Game, Setup
 from engine.log.entries import Entry
 from engine.log.scorer import Scorer
@@ -25,12 +26,13 @@ _Statement = tuple[str, tuple[object, ...]]
 class Camerawork:
     """How a game is filmed, so that it can go on after a restart.
 
-    `clock` is the log's time at the start of the source. Zones are (x, y, width, height) as shares of the picture:
-    `zone` was set by hand and `pile` found by the tracker.
+    `clock` is the log's time at the start of the source, and `watched` its time at the last report. Zones are
+    (x, y, width, height) as shares of the picture: `zone` was set by hand and `pile` found by the tracker.
     """
 
     source: str | None = None
     clock: float = 0
+    watched: float = 0
     zone: tuple[float, ...] | None = None
     pile: tuple[float, ...] | None = None
     demo: bool = False
@@ -78,6 +80,11 @@ class OpenGame:
     saved_entries: int = 0
     saved_verdicts: int = 0
     pictures: dict[int, bytes] = field(default_factory=dict)
+
+    def observe(self, evidence: Evidence, picture: bytes | None) -> None:
+        self.scorer.observe(evidence)
+        if picture:
+            self.pictures[evidence.id] = picture
 
 
 class Store:

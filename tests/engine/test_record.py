@@ -109,7 +109,7 @@ def test_a_capture_out_of_turn_goes_to_the_player_named():
 
 
 def test_a_round_of_nothing_but_unseen_cards_is_a_question():
-    assert read_record("up: ?\nplay: " + "? " * 48).game.provisional
+    assert read_record("up: ?\nplay: " + "? ? ?! " * 16).game.provisional
 
 
 @pytest.mark.parametrize("rules", ALL_RULES)
@@ -137,7 +137,14 @@ def test_any_name_survives_a_round_trip(names, leader):
 def test_mangled_records_are_scored_or_refused_but_never_crash():
     rng, scored = random.Random(6), 0
     originals = [CLEAN.encode(), *(path.read_bytes() for path in sorted(SEEDS.glob("*.pisti")))]
-    pieces = [*(word.encode() for word in '? ?! ! @2 @4 " , : # - ² ٣ \r \0 JS ♦'.split(" ")), b"\xff", b"9" * 5000]
+    pieces = [
+        *(
+            word.encode()
+            for word in ["?", "?!", "!", "@2", "@4", '"', ",", ":", "#", "-", "²", "٣", "\r", "\x00", "JS", "♦"]
+        ),
+        b"\xff",
+        b"9" * 5000,
+    ]
     pieces += [f"\n{key}: ".encode() for key in ("up", "play", "score", "lead", "unsure", "players", "target")]
     for _ in range(1500):
         words = rng.choice(originals).split(b" ")

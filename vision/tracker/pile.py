@@ -17,14 +17,21 @@ _GLIMPSE_SECONDS = _ECHO_SECONDS = 0.35
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
 _LEAST_TRUST = 0.2
+_MOST_LOOKS_UNDECIDED = 4
 _UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
 
 
 def trust_in(track: Track) -> float:
     """That this is a card which was played, and no trick of the light or card passing in a hand."""
     signs = track.whole + track.stayed + (track.looks > 2)
-    ceiling = (0.8 if track.looks > 1 else 0.6, 0.93, 0.985, 0.998)[signs]
+    ceiling = (0.8 if track.looks > 1 else 0.6, 0.93, 0.99, 0.998)[signs]
     return round(ceiling * min(1, track.sureness / 0.9) ** (3 - signs), 3)
+
+
+def _is_echo(track: Track, others: list[Track]) -> bool:
+    """A smeared view of another card as it landed, or a corner that it half covered: nobody plays two at once."""
+    better = (other for other in others if other.solid and (other.solid, other.whole) > (track.solid, track.whole))
+    return any(abs(other.first_t - track.first_t) < _ECHO_SECONDS for other in better)
 
 
 class Pile:
@@ -48,7 +55,7 @@ class Pile:
 
     @property
     def undecided(self) -> bool:
-        return bool(self._glimpsed)
+        return any(track.looks <= _MOST_LOOKS_UNDECIDED for track in self._glimpsed)
 
     @property
     def empty(self) -> bool:
@@ -63,7 +70,12 @@ class Pile:
         self._decide(view, everything=view.bare)
         if view.faces > 0.4:
             self._last_faces = view
-        if view.bare and not any(track.now and self._on_pile(track) for track in self.cards):
+        # Face-down cards on the move are being dealt across the pile.
+        if (
+            view.bare
+            and (still or view.backs < 0.2 or self.empty)
+            and not any(track.now and self._on_pile(track) for track in self.cards)
+        ):
             self._see_bare(view)
         elif still and view.clear:
             self._see_calm(view)
@@ -92,19 +104,15 @@ class Pile:
         """Report a card as soon as it is sure, and with it any that were glimpsed before it."""
         # Of cards that show up together, the one that shows both corners is on top.
         self._glimpsed.sort(key=lambda track: (track.first_t, track.whole))
-        sure = [track for track in self._glimpsed if track.now and self._on_pile(track) and trust_in(track) > 0.9]
+        sure = [track for track in self._glimpsed if track.now and self._on_pile(track) and track.solid]
         due = self._glimpsed[: self._glimpsed.index(sure[-1]) + 1] if sure else []
+        rivals = [*self._glimpsed, *self.cards[-2:]]
         for track in list(self._glimpsed):
             gone = not track.now and (everything or view.t - track.last_t > _GLIMPSE_SECONDS)
-            if gone or track in due or (track.stayed and track.looks > 3):
+            if gone or track in due or (track.looks > _MOST_LOOKS_UNDECIDED and self._on_pile(track)):
                 self._glimpsed.remove(track)
-                if self._on_pile(track) and trust_in(track) > _LEAST_TRUST and not self._echo(track, sure):
+                if self._on_pile(track) and trust_in(track) > _LEAST_TRUST and not _is_echo(track, rivals):
                     self._report(track, view)
-
-    def _echo(self, track: Track, sure: list[Track]) -> bool:
-        """A poor view of another card as it landed: nobody plays two within a moment."""
-        others = (other for other in (*sure, *self.cards[-1:]) if other is not track and trust_in(other) > 0.9)
-        return trust_in(track) < 0.9 and any(abs(other.first_t - track.first_t) < _ECHO_SECONDS for other in others)
 
     def _arrival(self, t: float, view: View) -> Arrival:
         direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05))
@@ -162,13 +170,13 @@ class Pile:
         if top and top.now:
             if top is not self._calm_top:
                 self.site.learn(top.now, pull=0.8 if len(self.cards) == 1 else 0.4)
-            if not self._glimpsed and (top is self._calm_top or top not in self._said):
+            if not self.undecided and (top is self._calm_top or top not in self._said):
                 self._reports.blind_since = None
             self._calm_top = top
-        elif top and top in self._said and not self._glimpsed and self._uncovered_again(top):
+        elif top and top in self._said and not self.undecided and self._uncovered_again(top):
             # Taken back, or only shown: the card below is on top again.
             self._reports.withdraw(self._said.pop(self.cards.pop()))
-        elif top is self._calm_top and view.faces > 0.5 and not self._glimpsed and self._disturbed_since_calm():
+        elif top is self._calm_top and view.faces > 0.5 and not self.undecided and self._disturbed_since_calm():
             self._unread = replace(self._arrival(view.t, view), trust=_UNREAD_TRUST)
             self._reports.add(self._unread, view.picture())
 

@@ -28,7 +28,7 @@ def differs(old: Arrival, new: Arrival) -> bool:
     """Enough to be worth judging the round again."""
     sureness = [_log_odds(arrival.candidates[0][1]) if arrival.candidates else 0 for arrival in (old, new)]
     shift = max(abs(_log_odds(old.trust) - _log_odds(new.trust)), abs(sureness[0] - sureness[1]))
-    return old.card != new.card or shift > 1 or (old.trust > 0.5) != (new.trust > 0.5)
+    return old.card != new.card or shift > 1.7 or (old.trust > 0.5) != (new.trust > 0.5)
 
 
 class Reports:

@@ -37,7 +37,7 @@ class Scout:
     def __init__(self, reader: CardReader, overview: Overview, area: Box) -> None:
         self._reader, self._overview, self._area = reader, overview, area
         self._scanned: Array | None = None
-        self._backs = np.zeros(overview.now.shape, np.float32)
+        self._backs: Array = np.zeros(overview.now.shape, np.float32)
         self._finds: list[Find] = []
         self.read_something = False
 

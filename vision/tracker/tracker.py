@@ -27,11 +27,11 @@ _GATE_CELLS, _GATE_REACH, _LEAST_CHANGED_CELLS = 28, 1.05, 5
 
 @dataclass(frozen=True)
 class Memory:
-    """What was known before a restart: the cards on the table, the zone in shares of the picture, and when."""
+    """What was known before a restart: the cards on the table, and the pile's zone in shares of the picture."""
 
     cards: tuple[Card, ...] = ()
     zone: tuple[float, ...] | None = None
-    t: float | None = None
+    missed_since: float | None = None
 
 
 class Tracker:
@@ -42,14 +42,14 @@ class Tracker:
         memory: Memory | None = None, clock: float = 0,
     ) -> None:  # fmt: skip
         self._reader, self._zone, self._memory, self._clock = reader, zone, memory or Memory(), clock
-        self._reports = Reports(new_id, blind_since=self._memory.t)
+        self._reports = Reports(new_id, blind_since=self._memory.missed_since)
         self._overview: Overview | None = None
         self._pile: Pile | None = None
         self._recent = deque[Card](self._memory.cards, maxlen=45)
         self._look: Look | None = None
         self._gate: tuple[Box, Array] | None = None
         self._drawn: tuple[View, bytes] | None = None
-        self._t = self._looked_t = self._overview_t = self._scanned_t = -1e9
+        self.t = self._looked_t = self._overview_t = self._scanned_t = -1e9
         self._looks_owed = self._arrivals_here = 0
         self._turned_here = self._hand_over_pile = False
 
@@ -74,10 +74,10 @@ class Tracker:
 
     def see(self, frame: Frame) -> list[Sighting]:
         t, picture = frame.t + self._clock, frame.picture
-        if self._overview and t - self._t > _BLIND_SECONDS:
-            self._reports.go_blind(self._t)
+        if self._overview and t - self.t > _BLIND_SECONDS:
+            self._reports.go_blind(self.t)
         overview = self._keep_overview(t, picture)
-        self._t = t
+        self.t = t
         if overview.covered:
             self._reports.go_blind(t)
         elif self._pile:
@@ -88,7 +88,7 @@ class Tracker:
 
     def finish(self) -> list[Sighting]:
         if self._pile:
-            self._pile.wait(self._t, ended=True)
+            self._pile.wait(self.t, ended=True)
         return self._take()
 
     def _take(self) -> list[Sighting]:

@@ -35,6 +35,7 @@ class Track:
     looks: int = 0
     whole: bool = False
     stayed: bool = False
+    in_view: bool = True
 
     @classmethod
     def remembered(cls, card: Card) -> Track:
@@ -51,7 +52,7 @@ class Track:
 
     @property
     def solid(self) -> bool:
-        return (self.whole or (self.stayed and self.looks > 2)) and self.sureness > 0.7
+        return self.stayed and (self.whole or self.looks > 2) and self.sureness > 0.7
 
     @property
     def candidates(self) -> tuple[tuple[Card, float], ...]:
@@ -62,17 +63,18 @@ class Track:
 
     def affinity(self, reading: Reading, t: float) -> float:
         """Above 0 if the reading is of this card: it reads alike, or it is a poor view from the same place."""
-        if self.looks and not self.solid and t - self.last_t > _DOUBTFUL_SECONDS:
+        if not self.in_view and self.looks and not self.solid and t - self.last_t > _DOUBTFUL_SECONDS:
             return 0
         alike = float(self.likelihoods @ reading.likelihoods)
         if any(reading.same_place(corner) for corner in self.last):
-            neither_doubtful = reading.confidence > _SURE and self.sureness > _SURE
-            return 1 + alike if alike > _ALIKE_IN_PLACE or not neither_doubtful else 0
+            covers_it = reading.confidence > _SURE and (self.sureness > _SURE or not self.in_view)
+            return 1 + alike if alike > _ALIKE_IN_PLACE or not covers_it else 0
         if any(reading.faces(corner) for corner in self.now) and alike > _ALIKE_IN_PLACE:
             return 1 + alike
         return alike if alike > _ALIKE else 0
 
     def close_look(self, t: float) -> None:
+        self.in_view = bool(self.now)
         if not self.now:
             return
         self.stayed |= any(corner.same_place(earlier) for corner in self.now for earlier in self.last)

@@ -1,0 +1,69 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from datasets.drawing import placement
+from datasets.material import builtin_material
+from datasets.tables import clutter
+from engine.cards import DECK
+from tests.support.pictures import plain_deck, table_with
+from vision.check import Advice, check_picture
+from vision.geometry import Box
+from vision.reading.photo import read_photo
+
+
+def names(reader, picture):
+    return sorted(str(reading.card) for reading in read_photo(reader, picture))
+
+
+def test_the_whole_deck_is_read(reader):
+    for start in range(0, 52, 4):
+        four = [str(card) for card in DECK[start : start + 4]]
+        assert names(reader, table_with(" ".join(four), angle=start, seed=start, size=(900, 260))) == sorted(four)
+
+
+@pytest.mark.parametrize("eighth", range(8))
+def test_six_and_nine_are_told_apart_at_every_angle(reader, eighth):
+    picture = table_with("6H 9S 9D 6C", width=80, angle=eighth * math.pi / 4, size=(620, 200), seed=eighth)
+    assert names(reader, picture) == ["6C", "6H", "9D", "9S"]
+
+
+@pytest.mark.parametrize(("width", "squash"), [(70, 1), (140, 0.5), (700, 1)])
+def test_small_tilted_and_huge_cards(reader, width, squash):
+    assert names(reader, table_with("JD", width, squash=squash, size=(3 * width, 2 * width))) == ["JD"]
+
+
+def test_backs_jokers_and_print_are_not_cards(reader):
+    rng = np.random.default_rng(0)
+    for seed in range(6):
+        picture, deck = table_with("", size=(900, 300)), plain_deck(seed)
+        for place, sprite in enumerate([deck.back(), deck.joker(), *(clutter(rng, builtin_material()) for _ in "ab")]):
+            sprite.paste(picture, placement(110 + 220 * place, 150, seed, 0.55))
+        assert names(reader, picture) == []
+
+
+def test_an_index_is_read_again_when_another_card_takes_its_place(reader):
+    first, second = table_with("7H"), table_with("7D")
+    look = reader.look(first, Box(0, 100, 320, 320), 0.8)
+    again = reader.look(first, look.box, 0.8, previous=look)
+    assert [reading for reading in again.readings if reading.confidence > 0.97] == look.readings[:2]
+    changed = reader.look(second, look.box, 0.8, previous=look)
+    assert {str(reading.card) for reading in changed.readings if reading.confidence > 0.5} == {"7D"}
+
+
+@pytest.mark.parametrize(
+    ("picture", "advice"),
+    [
+        (table_with("QH"), Advice.GOOD),
+        (table_with(""), Advice.NO_CARD),
+        (table_with("QH") // 8, Advice.MORE_LIGHT),
+        (table_with("QH", width=45), Advice.CLOSER),
+        (table_with("QH", width=150, angle=1.5, squash=0.35), Advice.HIGHER),
+        (cv2.GaussianBlur(table_with("QH"), (0, 0), 5), Advice.OUT_OF_FOCUS),
+    ],
+    ids=lambda value: value if isinstance(value, Advice) else "",
+)
+def test_the_set_up_check_says_what_to_change(reader, picture, advice):
+    assert check_picture(reader, picture, None)[2] is advice
