@@ -57,11 +57,11 @@ def load_photo(path: str | Path) -> Picture:
 
 @cache
 def _available_formats() -> tuple[str, ...]:
-    import pillow_heif
+    import pi_heif
     from PIL import Image
 
     Image.init()
-    pillow_heif.register_heif_opener()
+    pi_heif.register_heif_opener()
     return tuple(name for name in _FORMATS if name in Image.OPEN)
 
 

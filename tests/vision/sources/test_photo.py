@@ -5,6 +5,7 @@ import zlib
 
 import cv2
 import numpy as np
+import pi_heif
 import pillow_heif
 import pytest
 from PIL import Image
@@ -30,7 +31,9 @@ def refusal(path):
 
 @pytest.fixture(autouse=True)
 def heif_writer():
+    # pillow-heif writes the files; the decoder that users get reads them.
     pillow_heif.register_heif_opener()
+    pi_heif.register_heif_opener()
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,6 @@ def test_things_that_are_not_photos(tmp_path):
 
 
 def test_importing_the_package_loads_no_photo_or_camera_library():
-    heavy = {"PIL", "pillow_heif", "cv2_enumerate_cameras"}
+    heavy = {"PIL", "pi_heif", "cv2_enumerate_cameras"}
     script = f"import sys, vision.sources; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
