@@ -20,7 +20,7 @@ def cues(screen: Screen) -> Iterator[Html]:
     if not game:
         return
     if is_lost(shown.camera):
-        yield div("", data_cue=f"lost {shown.game_id} {shown.revision}", data_kind="alarm")
+        yield div("", data_cue="lost", data_kind="alarm")
     if asked := first_askable(shown):
         name = f"ask {shown.game_id} {asked.round_id} {asked.question.topic} {asked.question.subject}"
         yield div("", data_cue=name, data_kind="chime")

@@ -29,7 +29,8 @@ def news(screen: Screen) -> object:
     """A value that changes whenever the screen needs drawing again."""
     shown = screen.table.snapshot()
     status = shown.camera
-    everywhere = shown.revision, shown.trouble, status.state if notices.is_blind(status) else None, status.problem
+    warnings = shown.trouble, status.problem, notices.is_blind(status) and status.state
+    everywhere = screen.taps_handled, shown.revision, warnings
     if screen.page is Page.CAMERA:
         return everywhere, int(time.monotonic() / _CAMERA_CHECK_SECONDS)
     if screen.page is Page.BOARD:

@@ -46,6 +46,6 @@ def _trouble(screen: Screen, trouble: StoreTrouble) -> Html:
 
 def strip(screen: Screen) -> Html:
     shown = screen.shown
-    on_board = screen.page is Page.BOARD and shown.game is not None
-    with_camera = on_board or screen.page is Page.CAMERA or is_blind(shown.camera)
+    watching = shown.game is not None and screen.page in (Page.BOARD, Page.CAMERA)
+    with_camera = watching or is_blind(shown.camera)
     return div("notices", with_camera and _camera(screen), shown.trouble and _trouble(screen, shown.trouble))

@@ -28,7 +28,7 @@ _EXPORTS: dict[str, tuple[str, Callable[[Game], str | bytes]]] = {
     "json": ("application/json", lambda game: json.dumps(as_json(game), ensure_ascii=False, indent=2)),
     "csv": ("text/csv", as_csv),
 }
-_REFUSAL_STYLE = "background:#0c2a21;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
+_REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
 
 
 def _picture(request: Request) -> Response:

@@ -26,7 +26,7 @@ def _figure(label: str, value: Content) -> Html:
 
 def _side(screen: Screen, game: Game, side: int) -> Html:
     setup, total, say = game.setup, game.totals[side], screen.say
-    names = (
+    name, *partners = (
         span("name playing" if player == game.player else "name", screen.player_name(setup, player))
         for player in setup.members(side)
     )
@@ -42,7 +42,7 @@ def _side(screen: Screen, game: Game, side: int) -> Html:
     return tag(
         "section",
         f"side side{side} {'winner' * (side == game.winner)}",
-        div("names", names, test="side-name"),
+        div("names", name, ((span("and", "&"), partner) for partner in partners), test="side-name"),
         div("total", number(total, game.provisional, "total"), game.provisional and provisional_badge(screen)),
         div("race", div("track", filled), span("", setup.rules.target)),
         div("figures", figures),

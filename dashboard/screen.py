@@ -110,13 +110,12 @@ class Screen:
             self.send(command)
             self.sheet = None
 
-    def handle(self, taps: Iterable[Mapping[str, Any]]) -> bool:
-        """The browser repeats its numbered taps until it hears that they were handled. Returns whether any was new."""
-        new = [tap for tap in taps if tap["number"] > self.taps_handled]
-        for tap in new:
-            self.taps_handled = tap["number"]
-            self._act(tap["action"], {name: str(value) for name, value in tap["fields"].items()})
-        return bool(new)
+    def handle(self, taps: Iterable[Mapping[str, Any]]) -> None:
+        """The browser repeats its numbered taps until it hears that they were handled."""
+        for tap in taps:
+            if tap["number"] > self.taps_handled:
+                self.taps_handled = tap["number"]
+                self._act(tap["action"], {name: str(value) for name, value in tap["fields"].items()})
 
     def _act(self, token: str, fields: Fields) -> None:
         try:

@@ -17,7 +17,7 @@ from pisti.access import ROLE_HEADER, Role
 from pisti.household import household
 
 ASSETS = Path(__file__).with_name("assets")
-_TICK_SECONDS = 0.3
+_POLL_SECONDS = 0.05
 # The browser warns that it is out of touch when these stop coming.
 _HEARTBEAT_SECONDS = 4
 _LOADER = """
@@ -25,10 +25,6 @@ export default async function (parts) {
   (await import(`${location.origin}/assets/surface.js`)).update(parts);
 }
 """
-
-
-def _heartbeat() -> int:
-    return int(time.monotonic() / _HEARTBEAT_SECONDS)
 
 
 def _screen() -> Screen:
@@ -40,22 +36,25 @@ def _screen() -> Screen:
     return screen
 
 
-@st.fragment(run_every=_TICK_SECONDS)
-def _rerun_on_news() -> None:
-    # It also runs as part of `main`, where a rerun could go round for ever.
-    just_sent = st.session_state.pop("just_sent", False)
-    if not just_sent and (frame.news(_screen()), _heartbeat()) != st.session_state.sent:
-        st.rerun()
+def _wait_for_news(screen: Screen) -> None:
+    """A timed fragment would do, but each of its ticks costs the browser a render, and a card would wait for one."""
+    deadline = time.monotonic() + _HEARTBEAT_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+        # Reading the session's state is also what lets a tap or a closed tab interrupt this run.
+        if frame.news(screen) != st.session_state.news:
+            return
 
 
 def main() -> None:
     st.set_page_config(page_title="Pişti", page_icon=(ASSETS / "icons/app.svg").read_text(encoding="utf-8"))
-    screen = _screen()
-    tapped = screen.handle(st.session_state.get("surface", {}).get("taps") or ())
+    screen, state = _screen(), st.session_state
+    screen.handle(state.get("surface", {}).get("taps") or ())
     news = frame.news(screen)
-    if tapped or news != st.session_state.get("sent", (None,))[0]:
-        st.session_state.html = frame.draw(screen)
-    st.session_state.sent, st.session_state.just_sent = (news, _heartbeat()), True
-    data = {"html": st.session_state.html, "handled": screen.taps_handled, "heartbeat": _heartbeat()}
+    if news != state.get("news"):
+        state.html = frame.draw(screen)
+        state.news = news
+    data = {"html": state.html, "handled": screen.taps_handled, "sent": time.time()}
     st.components.v2.component("pisti", js=_LOADER)(key="surface", data=data, on_taps_change=lambda: None)
-    _rerun_on_news()
+    _wait_for_news(screen)
+    st.rerun()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import runpy
 import secrets
-import socket
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
@@ -15,11 +14,9 @@ from streamlit.web.bootstrap import load_config_options
 
 from pisti.camera_choice import is_live
 from pisti.household import Household, Invitation, close_household, open_household
-from pisti.listening import LOOPBACK, PortUnavailable, lan_address, listen
+from pisti.listening import LOOPBACK, lan_address, listen
 from vision.sources import request_camera_access
 from vision.sources.address import parse_source
-
-__all__ = ["STREAMLIT_SETTINGS", "PortUnavailable", "launch"]
 
 _APP = Path(__file__).resolve().parent.parent / "app.py"
 
@@ -29,6 +26,7 @@ STREAMLIT_SETTINGS: dict[str, object] = {
     "client.showErrorDetails": "none",
     "client.toolbarMode": "minimal",
     "global.developmentMode": False,
+    "global.minCachedMessageSize": 1e9,
     "logger.level": "warning",
     "runner.fastReruns": False,
     "runner.postScriptGC": False,
@@ -38,7 +36,7 @@ STREAMLIT_SETTINGS: dict[str, object] = {
     "server.headless": True,
     "server.maxUploadSize": 1,
     "server.showEmailPrompt": False,
-    "theme.backgroundColor": "#0c2a21",
+    "theme.backgroundColor": "#0a241c",
     "theme.base": "dark",
     "theme.font": "sans-serif",
 }
@@ -54,7 +52,14 @@ def launch(
         invitation = Invitation(lan_address(), port, secrets.token_urlsafe(16)) if lan else None
         cleanup.callback(close_household)
         set_table(open_household(model, invitation), source, demo)
-        _serve(sockets, f"http://{LOOPBACK}:{port}", invitation, open_browser)
+        server, address = build_server(), f"http://{LOOPBACK}:{port}"
+        print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
+        if invitation:
+            print(f"Phones on the same network: {invitation.link}", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.run(sockets)
 
 
 def set_table(home: Household, source: str | None, demo: bool) -> None:
@@ -87,17 +92,11 @@ def _goes_on(home: Household, source: str) -> bool:
     )
 
 
-def _serve(sockets: list[socket.socket], address: str, invitation: Invitation | None, open_browser: bool) -> None:
+def build_server() -> uvicorn.Server:
     load_config_options(STREAMLIT_SETTINGS)
     app = runpy.run_path(str(_APP))["app"]
-    print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
-    if invitation:
-        print(f"Phones on the same network: {invitation.link}", flush=True)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     # Without proxy headers, the peer's address is the socket's own, which a visitor cannot choose.
     settings = uvicorn.Config(
         app, proxy_headers=False, ws_per_message_deflate=False, log_level="error", timeout_graceful_shutdown=2
     )
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(settings).run(sockets)
+    return uvicorn.Server(settings)

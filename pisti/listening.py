@@ -40,13 +40,11 @@ def _bind(addresses: set[str], port: int) -> list[socket.socket]:
 
 def listen(port: int | None, lan: bool) -> list[socket.socket]:
     """With no `port`, the first free one from `DEFAULT_PORT`. Raises PortUnavailable."""
-    if port is not None and not 0 < port < 2**16:
-        raise PortUnavailable(f"There is no port {port}. Choose one from 1024 to 65535.")
     chosen = _chosen_lan_address()
     addresses = {LOOPBACK} if not lan else {LOOPBACK, chosen} if chosen else {"0.0.0.0"}
     for candidate in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else (port,):
         try:
             return _bind(addresses, candidate)
         except OSError as error:
-            reason = error.strerror
+            reason = os.strerror(error.errno) if error.errno else str(error)
     raise PortUnavailable(f"Port {port or DEFAULT_PORT} cannot be used: {reason}. Choose another with --port.")

@@ -54,7 +54,8 @@ function showBanner(cue) {
 export function playCues(root) {
   // What had already happened when the page was opened is not news.
   const opening = !played;
-  played ??= [];
+  // The alarm sounds again each time that the camera is lost.
+  played = (played ?? []).filter((name) => name !== "lost" || root.querySelector("[data-cue=lost]"));
   for (const cue of root.querySelectorAll("[data-cue]")) {
     if (played.includes(cue.dataset.cue)) continue;
     played = [...played.slice(-CUES_REMEMBERED), cue.dataset.cue];

@@ -22,13 +22,23 @@ const root = Object.assign(document.createElement("div"), { id: "pisti" });
 document.body.append(root);
 listenForTaps(root);
 
-let shownHtml, watchdog;
+let shownHtml, lastSent, watchdog;
+
+// A closed connection shows at once; one that has merely gone quiet is left to the watchdog.
+const loseTouch = () => root.classList.add("out-of-touch");
+const streamlit = document.querySelector("[data-test-connection-state]");
+new MutationObserver(() => streamlit.dataset.testConnectionState === "CONNECTED" || loseTouch()).observe(
+  streamlit ?? root,
+  { attributeFilter: ["data-test-connection-state"] },
+);
 
 export function update({ data, setStateValue }) {
   acknowledge(data.handled, setStateValue);
+  if (data.sent === lastSent) return;
+  lastSent = data.sent;
   clearTimeout(watchdog);
   root.classList.remove("out-of-touch");
-  watchdog = setTimeout(() => root.classList.add("out-of-touch"), OUT_OF_TOUCH_MS);
+  watchdog = setTimeout(loseTouch, OUT_OF_TOUCH_MS);
   if (data.html === shownHtml) return;
 
   const [page, sheet] = [root.querySelector("main"), root.querySelector(".sheet")];

@@ -87,7 +87,7 @@ def _aside(screen: Screen, game: Game) -> Html:
         return panel(title, cards.picker(screen, partial(editor.add_card, screen)), classes="tapping", test="tapping")
     if not game.rounds:
         return panel(say("board.ready"), paragraph("", say("board.ready_hint")), classes="waiting")
-    if game.rounds[-1].complete:
+    if game.rounds[-1].complete and not game.rounds[-1].by_hand:
         return panel(say("board.round", number=len(game.rounds)), scores.breakdown(screen, game, game.rounds[-1]))
     return panel(say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED))
 

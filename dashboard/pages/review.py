@@ -5,18 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from dashboard import chart, scores
-from dashboard.markup import Html, div, panel, paragraph, tag
+from dashboard.markup import Html, div, panel, paragraph
 from dashboard.pages import rounds
 from dashboard.screen import Page, Screen
-
-
-def _downloads(screen: Screen) -> Html:
-    kinds = {"pisti": screen.say("history.as_record"), "csv": screen.say("history.as_sheet"), "json": "JSON"}
-    links = (
-        tag("a", "button", label, href=f"/games/{screen.reviewed_game}.{kind}", download=True, test=f"export-{kind}")
-        for kind, label in kinds.items()
-    )
-    return panel(screen.say("history.download"), div("row", links))
 
 
 def draw(screen: Screen) -> Html:
@@ -37,4 +28,4 @@ def draw(screen: Screen) -> Html:
         detail = panel(say("rounds.plays"), switch, scores.breakdown(screen, game, verdict), listed)
     else:
         detail = panel(say("rounds.plays"), paragraph("hint", say("rounds.no_cards")))
-    return div("columns", div("stack", totals, _downloads(screen)), detail)
+    return div("columns", div("stack", totals, rounds.downloads(screen, screen.reviewed_game)), detail)

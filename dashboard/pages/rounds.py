@@ -58,6 +58,15 @@ def plays(
     return div("turns", (tile(number, turn) for number, turn in enumerate(verdict.turns, 1 - len(verdict.up))))
 
 
+def downloads(screen: Screen, game_id: int | None) -> Html:
+    kinds = {"pisti": screen.say("history.as_record"), "csv": screen.say("history.as_sheet"), "json": "JSON"}
+    links = (
+        tag("a", "button", label, href=f"/games/{game_id}.{kind}", download=True, test=f"export-{kind}")
+        for kind, label in kinds.items()
+    )
+    return panel(screen.say("history.download"), div("row", links))
+
+
 def _next_round(screen: Screen, game: Game) -> Html | None:
     if game.winner is not None or (game.rounds and not game.rounds[-1].complete):
         return None
@@ -78,17 +87,17 @@ def _next_round(screen: Screen, game: Game) -> Html | None:
 def draw(screen: Screen) -> Html:
     game, say = screen.shown.game, screen.say
     assert game
-    totals = panel(
-        say("menu.score"), scores.by_round(screen, game, len(game.rounds)), div("row", undo_and_redo(screen))
-    )
+    totals = panel(say("menu.score"), scores.by_round(screen, game, len(game.rounds)))
+    undoing = undo_and_redo(screen)
     if not game.rounds:
-        nothing = panel(say("rounds.plays"), paragraph("hint", say("rounds.no_cards")))
+        nothing = panel(say("rounds.plays"), div("row", undoing), paragraph("hint", say("rounds.no_cards")))
         return div("columns", div("stack", totals, _next_round(screen, game)), nothing)
     place = chosen_round(screen, game) - 1
     verdict, round_id = game.rounds[place], screen.shown.round_ids[place]
     tools = div(
         "row",
         round_switch(screen, game),
+        undoing,
         screen.button(
             say("rounds.leader"), partial(sheets.choose_leader, screen, game, round_id), test="change-leader"
         ),
@@ -98,4 +107,8 @@ def draw(screen: Screen) -> Html:
     listed = plays(screen, screen.shown.game_id, game, verdict, partial(open_editor, screen, game, round_id))
     detail = panel(say("board.round", number=place + 1), scores.breakdown(screen, game, verdict))
     main = panel(say("rounds.plays"), tools, paragraph("hint", say("board.tap_to_fix")), listed, classes="lead")
-    return div("columns", div("stack", totals, detail, _next_round(screen, game)), main)
+    return div(
+        "columns",
+        div("stack", totals, detail, _next_round(screen, game), downloads(screen, screen.shown.game_id)),
+        main,
+    )

@@ -13,7 +13,7 @@ from engine.cards import Card
 from engine.game import MAX_NAME_LENGTH, Setup
 from engine.rules import MAX_TARGET, Rules
 
-_TABLES = {"teams": (4, True), "four": (4, False), "three": (3, True), "two": (2, True)}
+TABLES = {"teams": (4, True), "four": (4, False), "three": (3, True), "two": (2, True)}
 _SEATS = {2: ("south", "north"), 3: ("south", "east", "west"), 4: ("south", "east", "north", "west")}
 _FAN = ("2C", "10D", "AS", "JH")
 
@@ -22,7 +22,7 @@ def _fields_of(setup: Setup) -> dict[str, str]:
     rules = setup.rules
     return {
         "table": next(
-            name for name, kind in _TABLES.items() if kind == (rules.players, rules.teams or rules.players < 4)
+            name for name, kind in TABLES.items() if kind == (rules.players, rules.teams or rules.players < 4)
         ),
         **{f"name{player}": name for player, name in enumerate(setup.names)},
         "dealer": str((setup.leader - 1) % rules.players),
@@ -39,17 +39,17 @@ def _draft(screen: Screen) -> dict[str, str]:
 
 
 def _names(screen: Screen, draft: Fields) -> list[str]:
-    players = range(_TABLES[draft["table"]][0])
+    players = range(TABLES[draft["table"]][0])
     return [draft.get(f"name{player}", "").strip() or screen.player_name(Setup(), player) for player in players]
 
 
 def _dealer(draft: Fields) -> int:
-    return min(int(draft["dealer"]), _TABLES[draft["table"]][0] - 1)
+    return min(int(draft["dealer"]), TABLES[draft["table"]][0] - 1)
 
 
 def _setup_of(screen: Screen, draft: Fields) -> Setup:
     """Raises ValueError."""
-    players, teams = _TABLES[draft["table"]]
+    players, teams = TABLES[draft["table"]]
     rules = Rules(
         players=players,
         teams=teams,
@@ -78,7 +78,7 @@ def _start(screen: Screen, fields: Fields) -> None:
 
 
 def _seats(screen: Screen, draft: Fields) -> Html:
-    players, teams = _TABLES[draft["table"]]
+    players, teams = TABLES[draft["table"]]
     first, *others = _SEATS[players]
     clockwise = draft["clockwise"] == "True"
     boxes = (
@@ -134,7 +134,7 @@ def _camera(screen: Screen) -> Html:
 
 def draw(screen: Screen) -> Html:
     draft, say = _draft(screen), screen.say
-    tables = ((name, say(f"table.{name}")) for name in _TABLES)
+    tables = ((name, say(f"table.{name}")) for name in TABLES)
     dealer = select("dealer", enumerate(_names(screen, draft)), _dealer(draft), test="dealer")
     players = panel(
         say("setup.players"),
