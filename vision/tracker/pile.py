@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -23,9 +24,9 @@ _UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
 
 def trust_in(track: Track) -> float:
     """That this is a card which was played, and no trick of the light or card passing in a hand."""
-    signs = track.whole + track.stayed + (track.looks > 2)
-    ceiling = (0.8 if track.looks > 1 else 0.6, 0.93, 0.99, 0.998)[signs]
-    return round(ceiling * min(1, track.sureness / 0.9) ** (3 - signs), 3)
+    if track.whole:
+        return round((0.998 if track.stayed else 0.93) * min(1, track.sureness / 0.7), 3)
+    return round((0.9 if track.stayed else 0.8 if track.looks > 1 else 0.6) * min(1, track.sureness / 0.9) ** 2, 3)
 
 
 def _is_echo(track: Track, others: list[Track]) -> bool:
@@ -39,7 +40,7 @@ class Pile:
         self.site, self._reports = site, reports
         self.cards = [Track.remembered(card) for card in on_table]
         self.on_backs = False
-        self.last_event_t = 0.0
+        self.last_event_t, self.last_card_t = 0.0, -math.inf
         self.calm_view: View | None = None
         self._glimpsed: list[Track] = []
         self._captured: list[Track] = []
@@ -126,6 +127,7 @@ class Pile:
         arrival = late or self._arrival(track.first_t, view)
         self._said[track], self._unread = replace(arrival, candidates=track.candidates, trust=trust_in(track)), None
         self.cards.append(track)
+        self.last_card_t = track.first_t
         self._reports.add(self._said[track], (view if track.now else self._last_faces or view).picture())
 
     def _revise(self, track: Track, view: View) -> None:

@@ -48,7 +48,7 @@ class SpreadTracker:
         return self._reports.take()
 
     def _look(self, picture: Array) -> Look:
-        sizes = [track.last[0].size for track in self._said if trust_in(track) > 0.9]
+        sizes = [track.last[0].size for track in self._said if track.whole]
         scales = [min(2, _ENLARGEMENT * BEST_SIZE / statistics.median(sizes))] if sizes else [_ENLARGEMENT, 0.6, 0.3]
         looks = [self._reader.look(picture, Box.whole(picture), scale) for scale in scales]
         return max(looks, key=lambda look: sum(reading.confidence**2 for reading in look.readings))

@@ -11,6 +11,7 @@ from engine.evidence import Arrival
 from vision.geometry import Array, Box
 from vision.reading import CardReader, Look
 from vision.sources import Frame
+from vision.tracker.backdrop import Backdrop
 from vision.tracker.motion import Overview, changed_cells, thumbnail
 from vision.tracker.pile import Pile
 from vision.tracker.reports import Reports, Sighting
@@ -106,7 +107,7 @@ class Tracker:
                 [track.card for track in self._pile.cards] if self._pile else self._memory.cards,
             )
             self._overview, self._gate, self._look = Overview(picture), None, None
-            box = self._overview.box
+            box, self._backdrop = self._overview.box, Backdrop(picture)
             self._scout = Scout(self._reader, self._overview, box.part(self._zone) if self._zone else box)
             self._pile = Pile(Site.of_zone(box.part(zone)), self._reports, cards) if zone else None
         if t - self._overview_t >= _OVERVIEW_SECONDS:
@@ -130,7 +131,8 @@ class Tracker:
             return
         self._looked_t, self._gate = t, (box, thumbnail(picture, box, _GATE_CELLS, _GATE_CELLS))
         self._look = self._reader.look(picture, pile.site.zone, pile.site.scale, self._look)
-        view = View(t, picture, self._look, pile.site)
+        look = self._backdrop.corrected(t, picture, self._look, pile.site, not moved, pile.last_card_t)
+        view = View(t, picture, look, pile.site)
         self._hand_over_pile = not view.clear
         pile.see(view, still=not moved)
 

@@ -71,7 +71,10 @@ class Track:
             return 1 + alike if alike > _ALIKE_IN_PLACE or not covers_it else 0
         if any(reading.faces(corner) for corner in self.now) and alike > _ALIKE_IN_PLACE:
             return 1 + alike
-        return alike if alike > _ALIKE else 0
+        # One corner may be a misread of a half-covered index, so it lays no claim to that card elsewhere.
+        lone_corner = self.looks and not self.whole and t - self.first_t > _DOUBTFUL_SECONDS
+        moved = not self.now and t - self.last_t < _DOUBTFUL_SECONDS
+        return alike if alike > _ALIKE and (moved or not lone_corner) else 0
 
     def close_look(self, t: float) -> None:
         self.in_view = bool(self.now)
@@ -91,9 +94,9 @@ def follow(tracks: Sequence[Track], readings: Iterable[Reading], t: float) -> li
     new: list[Track] = []
     for track in tracks:
         track.now = []
-    for reading in sorted(readings, key=lambda reading: -reading.confidence):
-        if reading.presence < LEAST_PRESENCE:
-            continue
+    known = [corner for track in tracks if track.in_view for corner in track.last]
+    present = [reading for reading in readings if reading.presence >= LEAST_PRESENCE]
+    for reading in sorted(present, key=lambda reading: (not any(map(reading.same_place, known)), -reading.confidence)):
         affinities = {track: track.affinity(reading, t) for track in (*tracks, *new)}
         owner = max(affinities, key=affinities.__getitem__, default=None)
         if owner is None or not affinities[owner]:
