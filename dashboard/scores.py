@@ -43,7 +43,8 @@ def _side(screen: Screen, game: Game, side: int) -> Html:
         "section",
         f"side side{side} {'winner' * (side == game.winner)}",
         div("names", name, ((span("and", "&"), partner) for partner in partners), test="side-name"),
-        div("total", number(total, game.provisional, "total"), game.provisional and provisional_badge(screen)),
+        div("total", number(total, game.provisional, "total")),
+        game.provisional and provisional_badge(screen),
         div("race", div("track", filled), span("", setup.rules.target)),
         div("figures", figures),
     )

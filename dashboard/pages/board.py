@@ -6,7 +6,7 @@ from functools import partial
 
 from dashboard import cards, editor, questions, scores, sheets
 from dashboard.markup import Html, div, heading, join, jpeg_url, panel, paragraph, span, tag
-from dashboard.notices import is_lost
+from dashboard.notices import is_blind
 from dashboard.pages import history, rounds
 from dashboard.screen import Page, Screen
 from engine.game import Game
@@ -33,11 +33,10 @@ def _whose_turn(screen: Screen, game: Game) -> Html:
 
 
 def _pile(screen: Screen, game: Game) -> Html:
-    pile, jpeg = game.rounds[-1].pile if game.rounds else (), screen.shown.camera.picture
+    pile = game.rounds[-1].pile if game.rounds else ()
     top = cards.face(pile[-1].card) if pile else span("card empty")
-    seen = jpeg and tag("img", src=jpeg_url(jpeg), alt=screen.say("edit.picture"), test="pile-picture")
     count = span("hint", screen.say("board.pile", count=len(pile)), test="pile-size")
-    return div("pile", div(f"view {'stale' * is_lost(screen.shown.camera)}", top, seen or None), count)
+    return div("pile", div("view", top), count)
 
 
 def _last_plays(screen: Screen, game: Game) -> Html:
@@ -76,6 +75,19 @@ def _winner(screen: Screen, game: Game, winner: int) -> Html:
     return panel(screen.say("board.won"), name, rematch, classes="victory")
 
 
+def _watching(screen: Screen, game: Game) -> Html:
+    say, status = screen.say, screen.shown.camera
+    if not game.rounds:
+        title, body = say("board.ready"), paragraph("", say("board.ready_hint"))
+    elif game.rounds[-1].complete and not game.rounds[-1].by_hand:
+        title, body = say("board.round", number=len(game.rounds)), scores.breakdown(screen, game, game.rounds[-1])
+    else:
+        title, body = say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED)
+    seen = status.picture and tag("img", src=jpeg_url(status.picture), alt=say("edit.picture"), test="pile-picture")
+    live = div(f"live {'stale' * is_blind(status)}", seen or None)
+    return tag("section", "panel watching", live, div("words", heading("", title), body))
+
+
 def _aside(screen: Screen, game: Game) -> Html:
     say = screen.say
     if asked := questions.first_askable(screen.shown):
@@ -85,11 +97,7 @@ def _aside(screen: Screen, game: Game) -> Html:
     if screen.shown.camera.state is CameraState.NONE:
         title = say("board.tap_turned_up") if game.player is None else say("board.tap_played")
         return panel(title, cards.picker(screen, partial(editor.add_card, screen)), classes="tapping", test="tapping")
-    if not game.rounds:
-        return panel(say("board.ready"), paragraph("", say("board.ready_hint")), classes="waiting")
-    if game.rounds[-1].complete and not game.rounds[-1].by_hand:
-        return panel(say("board.round", number=len(game.rounds)), scores.breakdown(screen, game, game.rounds[-1]))
-    return panel(say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED))
+    return _watching(screen, game)
 
 
 def _doubt(screen: Screen, game: Game) -> Html:
