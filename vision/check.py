@@ -16,10 +16,11 @@ from vision.reading.photo import read_photo
 
 _PICTURE_SIDE = 800
 _DARK = 60
-_SMALLEST_INDEX = 9
+_SMALLEST_INDEX = 8
+_LARGEST_CARD_SHARE = 0.2
 _SMALLEST_CARD_AREA = 65 * 91
-# A card 60 degrees from overhead is squashed to half.
-_FLATTEST = 0.48
+# Its short side over its long one: 0.7 from overhead, and half of that when it lies across the view at 60 degrees.
+_FLATTEST = 0.32
 _SOFTEST_EDGE = 0.13
 _SURE = 0.9
 
@@ -33,12 +34,21 @@ class Advice(StrEnum):
     OUT_OF_FOCUS = "out_of_focus"
 
 
-def _largest_card(reader: CardReader, picture: Array) -> Array | None:
-    faces = reader.look(picture, Box.whole(picture), 0.75).surfaces[Surface.FACE]
-    mask = cv2.resize(faces, picture.shape[1::-1]) > 0.5
+def _largest_blob(mask: Array) -> Array | None:
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = max(outlines, key=cv2.contourArea, default=None)
     return largest if largest is not None and cv2.contourArea(largest) > _SMALLEST_CARD_AREA / 8 else None
+
+
+def _largest_card(reader: CardReader, picture: Array, grey: Array) -> Array | None:
+    """The finder sees only part of a card that is badly placed, so its paper is followed out to the edges."""
+    faces = cv2.resize(reader.look(picture, Box.whole(picture), 0.75).surfaces[Surface.FACE], grey.shape[::-1])
+    seen = faces > 0.4
+    if not seen.any():
+        return None
+    _, labels = cv2.connectedComponents((grey > 0.8 * np.percentile(grey[seen], 80)).astype(np.uint8))
+    paper = labels == np.bincount(labels[seen], labels[seen] > 0).argmax()
+    return _largest_blob(paper | (faces > 0.8) if paper.mean() < _LARGEST_CARD_SHARE else seen)
 
 
 def _sharpness(grey: Array) -> float:
@@ -50,16 +60,19 @@ def _sharpness(grey: Array) -> float:
 
 
 def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
-    grey, outline = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), _largest_card(reader, picture)
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    outline = _largest_card(reader, picture, grey)
     patch = grey if outline is None else Box(*cv2.boundingRect(outline)).cut(grey)
     if np.percentile(patch, 95 if outline is not None else 99.8) < _DARK:
         return Advice.MORE_LIGHT
+    if cards and max(card.size for card in cards) < _SMALLEST_INDEX:
+        return Advice.CLOSER
     if outline is None:
         return Advice.GOOD if cards else Advice.NO_CARD
-    short, long = sorted(cv2.fitEllipse(outline)[1]) if len(outline) >= 5 else (1, 1)
-    if len(cards) <= 1 and short / long < _FLATTEST / 1.3:
+    short, long = sorted(cv2.minAreaRect(outline)[1])
+    if len(cards) <= 1 and short / long < _FLATTEST:
         return Advice.HIGHER
-    if cv2.contourArea(outline) < _SMALLEST_CARD_AREA or (cards and max(card.size for card in cards) < _SMALLEST_INDEX):
+    if short * long < _SMALLEST_CARD_AREA:
         return Advice.CLOSER
     if cards and cards[0].confidence > _SURE:
         return Advice.GOOD

@@ -55,8 +55,9 @@ def looks_like_play(items: Sequence[Item]) -> bool:
     return swept >= 1 and 2 * swept >= due
 
 
-def next_round_start(items: Sequence[Item], is_finished: Callable[[Sequence[Item]], bool]) -> int | None:
+def next_round_start(testimony: Testimony, is_finished: Callable[[Sequence[Item]], bool]) -> int | None:
     """The id of the arrival that opens another round within these items, once the evidence for it is enough."""
+    items, by_hand = testimony.items, testimony.hand_score is not None
     places = [place for place, item in enumerate(items) if isinstance(item, Arrival | Entered)]
     best, best_odds = None, float(_ENOUGH)
     for count, place in enumerate(places):
@@ -64,13 +65,14 @@ def next_round_start(items: Sequence[Item], is_finished: Callable[[Sequence[Item
         if not count or not isinstance(arrival, Arrival):
             continue
         before = [seen for item in items[:place] if (seen := arrival_of(item))]
-        cleared = any(isinstance(item, Sweep | Blind | Lull) for item in items[places[count - 1] : place])
-        paused = bool(before) and arrival.t - before[-1].t > _LONG_PAUSE_SECONDS
-        if not (cleared or paused or arrival.turned):
+        between = items[places[count - 1] : place]
+        cleared = arrival.turned or any(isinstance(item, Sweep | Blind | Lull) for item in between)
+        paused = not before or arrival.t - before[-1].t > _LONG_PAUSE_SECONDS
+        if not (cleared or paused):
             continue
         odds = _AT_ANY_CARD + _TABLE_CLEARED * cleared + _ON_FACE_DOWN_CARDS * arrival.turned + _LONG_PAUSE * paused
         odds_now = odds + _repeats(before, [item for item in items[place:] if isinstance(item, Arrival)])
-        if arrival.turned and paused and not looks_like_play(items[:place]):
+        if arrival.turned and paused and (by_hand or not looks_like_play(items[:place])):
             odds_now += _NOT_PLAY_BEFORE
         if count >= _NEARLY_A_ROUND and odds_now + _ROUND_FINISHED > best_odds and is_finished(items[:place]):
             odds_now += _ROUND_FINISHED

@@ -54,9 +54,11 @@ class _Corrector:
     def _score(self, round_id: int | None, points: Answer) -> Changes:
         if len(points) != self._rules.sides or not all(0 <= number <= MAX_ROUND_POINTS for number in points):
             raise ask.Impossible(f"a round needs {self._rules.sides} scores from 0 to {MAX_ROUND_POINTS}")
-        round_id, opening = self._round(round_id)
+        scored, opening = self._round(round_id)
         yield from opening
-        yield log.Reply(round=round_id, claim=Claim(topic=Topic.SCORE, answers=(tuple(points),)))
+        yield log.Reply(round=scored, claim=Claim(topic=Topic.SCORE, answers=(tuple(points),)))
+        if round_id is None:
+            yield log.NewRound(id=self._scorer.new_id())
 
     def _lead(self, round_id: int | None, player: int) -> Changes:
         if not 0 <= player < self._rules.players:

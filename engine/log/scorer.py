@@ -46,8 +46,8 @@ class Scorer:
     def observe(self, evidence: Evidence) -> None:
         self.ledger.append(evidence)
         if isinstance(evidence, Arrival):
-            items = self.ledger.testimony(self.ledger.files[-1]).items
-            if (first := next_round_start(items, self._is_finished)) is not None:
+            testimony = self.ledger.testimony(self.ledger.files[-1])
+            if (first := next_round_start(testimony, self._is_finished)) is not None:
                 self.ledger.append(NewRound(id=self.new_id(), first=first))
                 self._finished.clear()
 

@@ -1,4 +1,4 @@
-"""Write a trained network as ONNX that takes BGR bytes laid out as OpenCV has them."""
+"""Write a trained network as INT8 ONNX that takes BGR bytes laid out as OpenCV has them."""
 
 from __future__ import annotations
 
@@ -13,6 +13,9 @@ import torch
 from torch import Tensor, nn
 
 from datasets.drawing import Array
+from models.training.quantise import quantise
+
+_MOST_ERROR = 0.1
 
 
 class _FromBytes(nn.Module):
@@ -27,8 +30,8 @@ class _FromBytes(nn.Module):
 
 def export(network: nn.Module, pictures: list[Array], path: Path, any_size: bool) -> None:
     """Fails, leaving `path` as it was, unless ONNX Runtime agrees with torch on `pictures`."""
-    batch, wrapped = np.stack(pictures[:4]), _FromBytes(network).eval()
-    partial = path.with_suffix(".partial")
+    batch, wrapped = np.stack(pictures[-16:]), _FromBytes(network).eval()
+    partial = path.with_suffix(".partial.onnx")
     path.parent.mkdir(parents=True, exist_ok=True)
     axes = {"pictures": {0: "count", 1: "height", 2: "width"} if any_size else {0: "count"}}
     with warnings.catch_warnings(action="ignore"):
@@ -36,7 +39,10 @@ def export(network: nn.Module, pictures: list[Array], path: Path, any_size: bool
             wrapped, (torch.from_numpy(batch),), partial, input_names=["pictures"], output_names=["result"],
             dynamic_axes=axes, opset_version=17, dynamo=False,
         )  # fmt: skip
-    onnx.save(onnxslim.slim(onnx.load(partial, format="protobuf")), partial, format="protobuf")
+    quantise(onnxslim.slim(onnx.load(partial)), pictures, partial)
     (result,) = onnxruntime.InferenceSession(partial).run(None, {"pictures": batch})
-    np.testing.assert_allclose(result, wrapped(torch.from_numpy(batch)).detach().numpy(), atol=0.01)
+    expected = wrapped(torch.from_numpy(batch)).detach().numpy()
+    error = np.abs(result - expected).mean() / np.abs(expected).mean()
+    if not error < _MOST_ERROR:
+        raise RuntimeError(f"{path.name} differs from the trained network by {error:.0%}")
     partial.replace(path)

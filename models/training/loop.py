@@ -44,6 +44,7 @@ def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate:
     decayed, others = ([p for p in network.parameters() if (p.ndim > 1) == kind] for kind in (True, False))
     groups: list[dict[str, Any]] = [{"params": decayed}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
+    plan.folder.mkdir(parents=True, exist_ok=True)
     last, best = plan.folder / "last.pt", plan.folder / "best.pt"
     done, best_score = 0, -math.inf
     if last.exists():

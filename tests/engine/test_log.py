@@ -198,3 +198,21 @@ def test_a_settled_round_keeps_its_score_whatever_a_later_referee_says(monkeypat
     scorer.standing()
     monkeypatch.setattr("engine.log.scorer.judge", lambda *_: pytest.fail("a settled round was judged again"))
     assert scores(Scorer(scorer.setup, scorer.ledger.entries, scorer.settled)) == [points(played)]
+
+
+@pytest.mark.parametrize("how", ["never seen", "half seen", "imported", "tapped"])
+def test_the_camera_starts_a_new_round_after_one_that_it_did_not_score(how):
+    evening = Evening(11)
+    first, evidence = evening.round()
+    scorer = scorer_after(evidence[:14] if how == "half seen" else [])
+    if how == "imported":
+        scorer = scorer_for_record(read_record("score: {} {}".format(*points(first))))
+    elif how == "tapped":
+        scorer = tapped(" ".join(map(str, (*first.up, *first.plays))))
+    else:
+        correct(scorer, ask.ScoreByHand(last_round(scorer)[0] if how == "half seen" else None, points(first)))
+    second, evidence = evening.round(1)
+    observe(scorer, evidence[:1])
+    assert scores(scorer) == [points(first), (0, 0)]
+    observe(scorer, evidence[1:])
+    assert scores(scorer) == [points(first), points(second)]
