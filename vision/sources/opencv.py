@@ -4,7 +4,6 @@ import os
 
 import cv2
 
-
 _SILENT = 0
 
 

@@ -8,31 +8,16 @@ from dataclasses import replace
 
 from engine.cards import Card
 from engine.evidence import Arrival, Lull, Sweep
+from vision.tracker.glimpses import Glimpses, lies_on, trust_in
 from vision.tracker.hands import Approaches
 from vision.tracker.reports import Reports, differs
 from vision.tracker.site import Site, card_centre, opposite_corners
 from vision.tracker.tracks import Track, follow
 from vision.tracker.view import View
 
-_GLIMPSE_SECONDS = _ECHO_SECONDS = 0.35
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
-_LEAST_TRUST = 0.2
-_MOST_LOOKS_UNDECIDED = 4
 _UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
-
-
-def trust_in(track: Track) -> float:
-    """That this is a card which was played, and no trick of the light or card passing in a hand."""
-    if track.whole:
-        return round((0.998 if track.stayed else 0.93) * min(1, track.sureness / 0.7), 3)
-    return round((0.9 if track.stayed else 0.8 if track.looks > 1 else 0.6) * min(1, track.sureness / 0.9) ** 2, 3)
-
-
-def _is_echo(track: Track, others: list[Track]) -> bool:
-    """A smeared view of another card as it landed, or a corner that it half covered: nobody plays two at once."""
-    better = (other for other in others if other.solid and (other.solid, other.whole) > (track.solid, track.whole))
-    return any(abs(other.first_t - track.first_t) < _ECHO_SECONDS for other in better)
 
 
 class Pile:
@@ -42,7 +27,8 @@ class Pile:
         self.on_backs = False
         self.last_event_t, self.last_card_t = 0.0, -math.inf
         self.calm_view: View | None = None
-        self._glimpsed: list[Track] = []
+        self._glimpses = Glimpses()
+        # Cards taken a moment ago may still be in view, as a pişti's marker or in a hand. `_swept` is the last pile.
         self._captured: list[Track] = []
         self._swept: list[Track] = []
         self._said: dict[Track, Arrival] = {}
@@ -56,7 +42,7 @@ class Pile:
 
     @property
     def undecided(self) -> bool:
-        return any(track.looks <= _MOST_LOOKS_UNDECIDED for track in self._glimpsed)
+        return self._glimpses.undecided
 
     @property
     def empty(self) -> bool:
@@ -66,16 +52,19 @@ class Pile:
         self._hands.note(view)
         self._hand_t = view.t if view.hand_on_middle > 0.15 else self._hand_t
         self._captured = [track for track in self._captured if track.now or self._lingers(track, view.t)]
-        self._glimpsed += follow([*self.cards, *self._captured, *self._glimpsed], view.look.readings, view.t)
+        self._glimpses.tracks += follow(
+            [*self.cards, *self._captured, *self._glimpses.tracks], view.look.readings, view.t
+        )
         self._take_back_sweep(view)
-        self._decide(view, everything=view.bare)
+        for track in self._glimpses.take_played(view.t, self.site, [*self._captured, *self.cards], view.bare):
+            self._report(track, view)
         if view.faces > 0.4:
             self._last_faces = view
         # Face-down cards on the move are being dealt across the pile.
         if (
             view.bare
             and (still or view.backs < 0.2 or self.empty)
-            and not any(track.now and self._on_pile(track) for track in self.cards)
+            and not any(track.now and lies_on(self.site, track) for track in self.cards)
         ):
             self._see_bare(view)
         elif still and view.clear:
@@ -97,23 +86,6 @@ class Pile:
 
     def _lingers(self, track: Track, t: float) -> bool:
         return t - max(track.last_t, self._sweep.t if self._sweep else 0) < _CAPTURED_CARDS_LINGER_SECONDS
-
-    def _on_pile(self, track: Track) -> bool:
-        return self.site.holds(card_centre(track.last, self.site.width))
-
-    def _decide(self, view: View, everything: bool) -> None:
-        """Report a card as soon as it is sure, and with it any that were glimpsed before it."""
-        # Of cards that show up together, the one that shows both corners is on top.
-        self._glimpsed.sort(key=lambda track: (track.first_t, track.whole))
-        sure = [track for track in self._glimpsed if track.now and self._on_pile(track) and track.solid]
-        due = self._glimpsed[: self._glimpsed.index(sure[-1]) + 1] if sure else []
-        rivals = [*self._glimpsed, *self.cards[-2:]]
-        for track in list(self._glimpsed):
-            gone = not track.now and (everything or view.t - track.last_t > _GLIMPSE_SECONDS)
-            if gone or track in due or (track.looks > _MOST_LOOKS_UNDECIDED and self._on_pile(track)):
-                self._glimpsed.remove(track)
-                if self._on_pile(track) and trust_in(track) > _LEAST_TRUST and not _is_echo(track, rivals):
-                    self._report(track, view)
 
     def _arrival(self, t: float, view: View) -> Arrival:
         direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05))

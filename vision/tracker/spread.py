@@ -11,8 +11,8 @@ from vision.geometry import Array, Box
 from vision.reading import CardReader, Look
 from vision.reading.types import BEST_SIZE
 from vision.sources import Frame
+from vision.tracker.glimpses import trust_in
 from vision.tracker.motion import Overview, changed_cells
-from vision.tracker.pile import trust_in
 from vision.tracker.reports import Reports, Sighting, differs
 from vision.tracker.tracks import Track, follow
 

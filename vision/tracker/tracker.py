@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.cards import Card
 from engine.evidence import Arrival
 from vision.geometry import Array, Box
@@ -19,11 +21,13 @@ from vision.tracker.scout import Find, Scout
 from vision.tracker.site import Site
 from vision.tracker.view import View
 
-_LOOK_SECONDS = 0.045
+# Any card that lands changes the middle. A hand that hovers at the edge needs fewer looks.
+_LOOK_SECONDS, _EDGE_LOOK_SECONDS = 0.045, 0.19
 _OVERVIEW_SECONDS = 0.18
 _SCAN_SECONDS, _SCAN_SECONDS_IN_PLAY, _QUIET_SECONDS = 0.35, 1.0, 3.5
 _BLIND_SECONDS = 2.5
 _GATE_CELLS, _GATE_REACH, _LEAST_CHANGED_CELLS = 28, 1.05, 5
+_GATE_MIDDLE = slice(7, 21)
 
 
 @dataclass(frozen=True)
@@ -122,7 +126,9 @@ class Tracker:
         if t - self._looked_t < _LOOK_SECONDS:
             return
         box = Box.around(pile.site.centre, _GATE_REACH * pile.site.width)
-        moved = self._gate is None or self._has_moved(picture, *self._gate)
+        moved, in_middle = self._movement(picture)
+        if moved and not in_middle and not pile.undecided and t - self._looked_t < _EDGE_LOOK_SECONDS:
+            return
         if moved:
             self._looks_owed = 1
         elif self._looks_owed or pile.undecided:
@@ -136,11 +142,14 @@ class Tracker:
         self._hand_over_pile = not view.clear
         pile.see(view, still=not moved)
 
-    @staticmethod
-    def _has_moved(picture: Array, box: Box, before: Array) -> bool:
-        return bool(
-            changed_cells(before, thumbnail(picture, box, _GATE_CELLS, _GATE_CELLS)).sum() >= _LEAST_CHANGED_CELLS
-        )
+    def _movement(self, picture: Array) -> tuple[bool, bool]:
+        """Whether anything has changed since the last look, and whether that includes the middle of the pile."""
+        if self._gate is None:
+            return True, True
+        box, before = self._gate
+        changed = changed_cells(before, thumbnail(picture, box, _GATE_CELLS, _GATE_CELLS))
+        moved = np.count_nonzero(changed) >= _LEAST_CHANGED_CELLS
+        return bool(moved), bool(moved and changed[_GATE_MIDDLE, _GATE_MIDDLE].any())
 
     def _scout_if_due(self, overview: Overview, t: float, picture: Array) -> None:
         pile = self._pile

@@ -36,6 +36,8 @@ class Track:
     whole: bool = False
     stayed: bool = False
     in_view: bool = True
+    # The best single view of the card that the pooled views name.
+    sureness: float = 1
 
     @classmethod
     def remembered(cls, card: Card) -> Track:
@@ -44,11 +46,6 @@ class Track:
     @property
     def card(self) -> Card:
         return Card(self.likelihoods.argmax())
-
-    @property
-    def sureness(self) -> float:
-        """The best single view of the card that the pooled views name."""
-        return max((view.presence * float(view.likelihoods[self.card]) for view in self.views), default=1)
 
     @property
     def solid(self) -> bool:
@@ -81,12 +78,15 @@ class Track:
         if not self.now:
             return
         self.stayed |= any(corner.same_place(earlier) for corner in self.now for earlier in self.last)
-        self.whole |= opposite_corners([corner for corner in self.now if corner.confidence > 0.5]) is not None
+        pair = opposite_corners([corner for corner in self.now if corner.confidence > 0.5])
+        self.whole |= pair is not None and pair[0].card.rank == pair[1].card.rank
         self.last, self.last_t, self.looks = self.now, t, self.looks + 1
         if fresh := [corner for corner in self.now if corner not in self.views]:
             self.views = deque(sorted([*self.views, *fresh], key=lambda view: view.confidence), _VIEWS_KEPT)
             # Views of a card that lies still repeat the same mistake, so they count for little more than one.
             self.likelihoods = pooled(self.views, 1 + self.whole + 0.3 * (self.looks > 1))
+            card = self.card
+            self.sureness = max(view.presence * float(view.likelihoods[card]) for view in self.views)
 
 
 def follow(tracks: Sequence[Track], readings: Iterable[Reading], t: float) -> list[Track]:
