@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from engine.log.commands import ScoreByHand
+from engine.game import Setup
+from engine.log.commands import AddCard, ScoreByHand
+from engine.rules import Rules
 from tests.dashboard.rigging import FAMILY, edit, expect_cards, pick, score_by_hand
 from tests.support.browser import expect_camera, expect_totals, tap
 from tests.support.games import Evening, points
@@ -94,9 +96,9 @@ def test_each_correction_of_a_round_during_live_play(visit, camera, size):
 
 def test_a_card_corrected_in_the_deciding_round_takes_the_win_back(visit, home):
     played, _ = Evening(seed=2).round()
-    won = points(played)
-    cards = f"up: {' '.join(map(str, played.up))}\nplay: {' '.join(map(str, played.plays))}"
-    home.table.resume(home.table.import_record(f"target: {max(won)}\n{cards}".encode()))
+    home.table.start_game(Setup(rules=Rules(target=max(points(played)))))
+    for card in (*played.up, *played.plays):
+        home.table.send(AddCard(card))
     page = visit()
     expect(page.get_by_test_id("winner")).to_be_visible()
     tap(page, "go-rounds")
