@@ -17,10 +17,14 @@ assert film.is_relative_to(sys.prefix), "this is not the installed copy"
 watched = json.loads(subprocess.run([command, "watch", film, "--json"], check=True, capture_output=True).stdout)
 assert watched["totals"] == json.loads(film.with_suffix(".json").read_text())["totals"], watched
 
+assert len(list(film.parents[1].glob("dashboard/words/*.toml"))) == 3
+direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
 
 def demo_has_scored():
     with suppress(OSError, sqlite3.Error):
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open("http://127.0.0.1:8765", timeout=5).close()
+        for path in ("", "assets/surface.js"):
+            direct.open(f"http://127.0.0.1:8765/{path}", timeout=5).close()
         with closing(sqlite3.connect(Path(os.environ["PISTI_HOME"]) / "games.sqlite")) as database:
             return any(any(json.loads(row[0])["totals"]) for row in database.execute("SELECT summary FROM games"))
     return False

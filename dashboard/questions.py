@@ -54,8 +54,8 @@ def _wording(screen: Screen, asked: Asked) -> str:
         return screen.say("question.lost")
     if topic is Topic.HOLDER:
         return screen.say("question.holder", card=Card(subject).pretty)
-    if topic is Topic.PISTIS:
-        return screen.say("question.pistis", name=screen.side_name(setup, subject))
+    if topic in (Topic.PISTIS, Topic.CARD_POINTS):
+        return screen.say(f"question.{topic}", name=screen.side_name(setup, subject))
     if topic is not Topic.CARD:
         return screen.say(f"question.{topic}")
     if asked.turn.player is None:

@@ -24,6 +24,7 @@ class Topic(StrEnum):
     HOLDER = "holder"  # Whose heap has this card? A card; (side,).
     MAJORITY = "majority"  # Who has the most cards? None; (side,) or (NOBODY,).
     PISTIS = "pistis"  # How many points did this side make in piştis? A side; (points,).
+    CARD_POINTS = "card_points"  # What are the cards in this side's heap worth? A side; (points,).
     SCORE = "score"  # What did the round score? None; each side's points.
     CARD = "card"  # Which card was this? Its place among `Verdict.turns`; (card,).
     LEADER = "leader"  # Who played first? None; (player,).

@@ -38,6 +38,8 @@ def _question_text(game: Game, verdict: Verdict, question: Question) -> str:
             return "Who has the most cards?"
         case Topic.PISTIS:
             return f"How many points did {side_name(game, subject)} make in piştis?"
+        case Topic.CARD_POINTS:
+            return f"How many points in jacks, aces, 2♣ and 10♦ did {side_name(game, subject)} take?"
         case Topic.CARD:
             turn = subject + 1 - len(verdict.up)
             return f"Which card was play {turn}?" if turn > 0 else "Which card was turned up?"

@@ -23,6 +23,7 @@ from pisti.watcher import Watcher
 from vision.check import check_picture
 from vision.reading import CardReader, load_reader
 from vision.sources import SourceError, open_source
+from vision.sources.address import parse_source
 from vision.tracker import Memory, Sighting, Tracker
 
 DEMO_FILM = Path(__file__).with_name("demo.mp4")
@@ -195,8 +196,11 @@ class Table:
                 return
             # Play went on in front of a live camera while nobody was watching; a video waited.
             clock = max(work.clock, time.time() - opened.started - start) if source.live else work.clock
-            missed_since = work.watched if ledger.files[-1].items and (source.live or not start) else None
-            memory = Memory(ledger.cards_on_table(), work.pile, missed_since)
+            rounds = self._shown.game.rounds if self._shown.game else ()
+            under_way = bool(rounds) and not rounds[-1].complete
+            missed_since = work.watched if under_way and (source.live or not start) else None
+            entered = [turn.card for turn in (rounds[-1].pile if rounds else ()) if turn.card and turn.seen]
+            memory = Memory(tuple(dict.fromkeys([*ledger.cards_seen_on_table(), *entered])), work.pile, missed_since)
             tracker = Tracker(self._reader, opened.scorer.new_id, zone=work.zone, memory=memory, clock=clock)
             self._watcher = Watcher(source, tracker, partial(self._observe, opened, tracker))
             self._watcher.start()
@@ -231,5 +235,5 @@ class Table:
 
 
 def _refuse_bad_source(source: str | None) -> None:
-    if source and not source.strip().isdigit():
+    if source and isinstance(parse_source(source), Path):
         open_source(source).close()

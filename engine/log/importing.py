@@ -26,7 +26,7 @@ def scorer_for_record(record: Record) -> Scorer:
         changes += [log.Reply(round=round_id, claim=claim) for claim in testimony.claims]
         if testimony.unsure is not None:
             changes.append(log.Unsure(round=round_id, rivals=testimony.unsure))
-    if record.game.rounds and record.game.rounds[-1].complete:
+    if record.game.rounds and record.game.rounds[-1].by_hand:
         changes.append(log.NewRound(id=scorer.new_id()))
     scorer.ledger.append(log.Edit(id=scorer.new_id(), changes=tuple(changes), undoable=False))
     return scorer

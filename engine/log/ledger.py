@@ -48,12 +48,12 @@ class Ledger:
         named = [*self.entries, *changes, *(change.entered for change in changes if isinstance(change, log.Insert))]
         return max((getattr(thing, "id", 0) for thing in named), default=0)
 
-    def cards_on_table(self) -> tuple[Card, ...]:
-        """Those reported or entered since the pile last left, bottom first."""
+    def cards_seen_on_table(self) -> list[Card]:
+        """What the camera has reported since the pile last left, bottom first."""
         items = self.testimony(self.files[-1]).items
         since = max((place for place, item in enumerate(items) if isinstance(item, Sweep | Lull)), default=0)
-        things = (thing for item in items[since:] for thing in (item, arrival_of(item)))
-        return tuple(dict.fromkeys(card for thing in things if (card := getattr(thing, "card", None))))
+        arrivals = (arrival_of(item) for item in items[since:])
+        return [arrival.card for arrival in arrivals if arrival and arrival.card and arrival.trust > 0.5]
 
     def file(self, round_id: int) -> RoundFile | None:
         return next((file for file in reversed(self.files) if file.id == round_id), None)

@@ -16,14 +16,16 @@ from engine.verdict import NOBODY, Answer, Question, Topic, Turn
 _MOST_ANSWERS = 3
 _REMEMBERED_PLAYS = 3
 _Key = TypeVar("_Key", bound=Hashable)
-# Between equally telling questions, the one that is quickest to check wins.
-_EFFORT = {Topic.PISTIS: 0.0, Topic.HOLDER: 0.001, Topic.MAJORITY: 0.002}
+# A question that is slower to check has to tell that much more.
+_EFFORT = {Topic.PISTIS: 0.0, Topic.HOLDER: 0.001, Topic.MAJORITY: 0.002, Topic.CARD_POINTS: 0.25}
 CHECKABLE = (*_EFFORT, Topic.SCORE)
 
 
 def answer_in(heaps: Sequence[Heap], topic: Topic, subject: int | None) -> Answer:
     if topic is Topic.HOLDER:
         return (next((side for side, heap in enumerate(heaps) if heap.scoring >> (subject or 0) & 1), NOBODY),)
+    if topic is Topic.CARD_POINTS:
+        return (heaps[subject or 0].card_points,)
     if topic is Topic.MAJORITY:
         return (next((side for side, heap in enumerate(heaps) if heap.majority), NOBODY),)
     return (heaps[subject or 0].pisti_points,) if topic is Topic.PISTIS else tuple(heap.points for heap in heaps)
@@ -71,13 +73,15 @@ def ask_about_heaps(outcomes: Sequence[Outcome], claims: Sequence[Claim], eviden
     unknown = {(claim.topic, claim.subject) for claim in claims if not claim.answers}
     topics: list[tuple[Topic, int | None]] = [
         *((Topic.HOLDER, int(card)) for card in sorted(cards_in(SCORING_CARDS), key=lambda card: -card.points)),
-        *((Topic.PISTIS, side) for side in range(len(outcomes[0].heaps))),
+        *((topic, side) for topic in (Topic.PISTIS, Topic.CARD_POINTS) for side in range(len(outcomes[0].heaps))),
         (Topic.MAJORITY, None),
     ]
     topics = [topic for topic in topics if topic not in unknown]
     while doubt(outcomes) > odds.DOUBT:
-        telling = {topic: _doubt_left(outcomes, *topic) + _EFFORT[topic[0]] for topic in topics}
-        if min(telling.values(), default=math.inf) > 0.95 * _entropy(outcomes, lambda outcome: outcome.points):
+        useless = 0.95 * _entropy(outcomes, lambda outcome: outcome.points)
+        left = {topic: _doubt_left(outcomes, *topic) for topic in topics}
+        telling = {topic: doubt_left + _EFFORT[topic[0]] for topic, doubt_left in left.items() if doubt_left < useless}
+        if not telling:
             return [*questions, ask_score(outcomes, claims, evidence)]
         topic, subject = min(telling, key=telling.__getitem__)
         replies = {id(outcome): answer_in(outcome.heaps, topic, subject) for outcome in outcomes}

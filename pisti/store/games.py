@@ -91,11 +91,12 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder, self._database = folder, open_database(folder)
         self._lock, self._unwritten = threading.RLock(), list[_Statement]()
+        self._failing = False
         self._last_id: int = self._rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")[0][0]
 
     @property
     def trouble(self) -> StoreTrouble | None:
-        return StoreTrouble.NOT_SAVING if self._unwritten else self._database.trouble
+        return StoreTrouble.NOT_SAVING if self._failing else self._database.trouble
 
     def close(self) -> None:
         with self._lock:
@@ -122,7 +123,7 @@ class Store:
                 ("INSERT OR IGNORE INTO settled VALUES (?, ?, ?)", (opened.id, basis, encode(settled[basis])))
             )
         # While the disk is full, pictures are given up so that the room which comes free goes to the score.
-        for evidence, jpeg in () if self._unwritten else opened.pictures.items():
+        for evidence, jpeg in () if self._failing else opened.pictures.items():
             statements.append(("INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", (opened.id, evidence, jpeg)))
             statements.append(("DELETE FROM pictures WHERE rowid <= last_insert_rowid() - ?", (MAX_PICTURES,)))
         opened.saved_entries, opened.saved_verdicts, opened.pictures = len(entries), len(settled), {}
@@ -184,5 +185,6 @@ class Store:
                     for statement in self._unwritten:
                         connection.execute(*statement)
             except sqlite3.Error:
-                return
-            self._unwritten.clear()
+                self._failing = True
+            else:
+                self._failing, self._unwritten = False, []

@@ -72,6 +72,14 @@ def test_a_full_disk_warns_and_catches_up_when_there_is_room(tmp_path):
     assert len(reopened(tmp_path).game.rounds[0].plays) == 28
 
 
+def test_a_write_in_progress_is_no_trouble(tmp_path):
+    table, troubles = table_with_a_pisti(tmp_path), set()
+    table.store._database.connection.set_trace_callback(lambda _: troubles.add(table.store.trouble))
+    tap(table, "AS")
+    table.close()
+    assert troubles == {None}
+
+
 def test_a_folder_that_cannot_be_written_warns_and_scoring_goes_on(tmp_path):
     (tmp_path / "file").touch()
     table = table_with_a_pisti(tmp_path / "file" / "folder")

@@ -6,6 +6,7 @@ from engine.record import write_record
 from pisti.snapshot import CameraState
 from pisti.store import Store
 from pisti.table import DEMO_FILM, Table
+from tests.support.games import Evening
 from tests.support.mjpeg import MjpegServer
 from tests.support.tables import DEMO_TRUTH, plays, tap, wait_for
 from vision.sources import SourceError
@@ -72,3 +73,13 @@ def test_an_imported_record_can_be_played_on(table):
     tap(table, "7S")
     assert table.snapshot().game.totals == (14, 12)
     assert table.store.games()[0].summary.pistis == (0, 0, 0, 1)
+
+
+def test_a_camera_switched_on_after_a_tapped_round_reads_the_whole_next_one(table):
+    played, _ = Evening(1).round()
+    table.start_game(Setup())
+    tap(table, " ".join(map(str, (*played.up, *played.plays))))
+    table.use_source(str(DEMO_FILM))
+    snapshot = wait_for(table, lambda snapshot: snapshot.camera.state is CameraState.ENDED)
+    assert plays(snapshot)[48:] == DEMO_TRUTH["plays"]
+    assert not snapshot.game.provisional

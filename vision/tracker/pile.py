@@ -27,6 +27,7 @@ class Pile:
         self.on_backs = False
         self.last_event_t, self.last_card_t = 0.0, -math.inf
         self.calm_view: View | None = None
+        self.public_view: View | None = None
         self._glimpses = Glimpses()
         # Cards taken a moment ago may still be in view, as a pişti's marker or in a hand. `_swept` is the last pile.
         self._captured: list[Track] = []
@@ -71,6 +72,7 @@ class Pile:
             self._see_calm(view)
         if still and view.clear:
             self.calm_view = view
+            self.public_view = view if view.shows_no_hand else self.public_view
         for track in self.cards[-3:]:
             self._revise(track, view)
 

@@ -70,7 +70,7 @@ class Tracker:
 
     def pile_picture(self) -> bytes | None:
         """The pile as it last lay with no hand near it, so that it gives no held card away."""
-        if not (pile := self._pile) or not (view := pile.calm_view):
+        if not (pile := self._pile) or not (view := pile.public_view):
             return None
         if not self._drawn or self._drawn[0] is not view:
             top = [reading for reading in view.look.readings if pile.cards and reading.card == pile.cards[-1].card]

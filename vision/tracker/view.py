@@ -13,7 +13,7 @@ from vision.tracker.site import Site
 
 # Radii in card widths: the middle that any pile covers, and the reach of its cards.
 _MIDDLE, _PILE = 0.55, 1.05
-_PICTURE_REACH = 1.2
+_PICTURE_REACH = 1.1
 
 
 class View:
@@ -30,6 +30,8 @@ class View:
         self.backs: float = middle[Surface.BACK] - self._around(surfaces[Surface.BACK], distance)
         self.hand_on_middle: float = middle[Surface.HAND]
         self.hand_near: float = pile[Surface.HAND]
+        pictured = np.maximum(np.abs(self.offsets.real), np.abs(self.offsets.imag)) <= _PICTURE_REACH
+        self.shows_no_hand = bool((surfaces[Surface.HAND] * pictured).sum() < 0.01 * pictured.size)
 
     @staticmethod
     def _around(surface: Array, distance: Array) -> float:
