@@ -18,6 +18,8 @@ from engine.rules import Rules
 from engine.testimony import Claim, Testimony
 from engine.verdict import Question, Topic
 
+_CAMERAS = {"usual": Noise(), "overconfident": Noise(unwarned=1), "no-hands": Noise(hands_unseen=1)}
+
 
 def truthful_reply(question: Question, heaps: tuple[Heap, ...]) -> Claim:
     """Press the right button, or "none of these"."""
@@ -63,12 +65,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--camera", choices=_CAMERAS, default="usual")
     options = parser.parse_args()
-    for name, noise in (("with hands", Noise()), ("without hands", Noise(hands_unseen=1))):
-        figures = simulate(options.rounds, options.seed, noise, Rules())
-        times = np.percentile(time_updates(max(2, options.rounds // 100), noise), [50, 99, 100])
-        print(f"{name}:", *(f"{figure}={value:.4f}" for figure, value in figures.items()))
-        print("  update: median {:.0f} ms, 99% within {:.0f} ms, longest {:.0f} ms".format(*times))
+    noise = _CAMERAS[options.camera]
+    figures = simulate(options.rounds, options.seed, noise, Rules())
+    print(*(f"{figure}={value:.4f}" for figure, value in figures.items()))
+    times = np.percentile(time_updates(max(2, options.rounds // 100), noise), [50, 99, 100])
+    print("update: median {:.0f} ms, 99% within {:.0f} ms, longest {:.0f} ms".format(*times))
 
 
 if __name__ == "__main__":

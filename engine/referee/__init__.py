@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from engine.evidence import Arrival, Sweep
+from engine.evidence import Arrival, Blind, Sweep
 from engine.heap import Heap
 from engine.referee import odds
 from engine.referee.account import count_oddities, tell
@@ -22,7 +22,7 @@ from engine.verdict import Question, Topic, Verdict
 __all__ = ["judge"]
 
 # The second is tried when people's answers rule out most of what the first found.
-_BREADTHS = (Breadth(32, 3e-4), Breadth(250, 1e-6))
+_BREADTHS = (Breadth(26, 4e-4), Breadth(250, 1e-6))
 _PLAUSIBLE = 0.002
 
 
@@ -85,6 +85,9 @@ def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
             questions = [ask_score(alike, claims, picture)]
     elif turns and rivals and doubt(alike) > odds.DOUBT_MID_ROUND:
         questions = [ask_about_card(turns, tell(clues, _likeliest(alike, rivals[0]), leader), claims)]
+    elif any(isinstance(item, Blind) for item in testimony.items):
+        # What was captured meanwhile comes out only by elimination, at the end.
+        questions = [Question(topic=Topic.SCORE, askable=False)]
     seats = clues.seating.directions if clues.seating else ()
     return Verdict(
         leader=leader,

@@ -61,7 +61,8 @@ def _gap(before: Item | None, item: Item | None, testimony: Testimony) -> Gap:
     if (before.id if before else None) in testimony.nothing_after:
         return Gap(unswept=unswept)
     if isinstance(item, Blind):
-        most = min(PLAYS_IN_ROUND, 1 + math.ceil(item.seconds / _QUICKEST_PLAY_SECONDS))
+        # With more unseen than this the round is lost anyway, and searching on would only be slow.
+        most = min(odds.MOST_UNSEEN + 1, 1 + math.ceil(item.seconds / _QUICKEST_PLAY_SECONDS))
         return Gap(most, odds.MISSED_WHILE_BLIND, odds.MISSED_WHILE_BLIND)
     return Gap(odds.MOST_MISSED_IN_A_ROW, unswept=unswept)
 

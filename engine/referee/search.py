@@ -69,8 +69,10 @@ class _Beam:
         promise = weight * guide * self._outlook.item(position.leader_seat, position.stage, position.top)
         if promise <= self.floor:
             return
-        blanks = tuple([(cards & self._likely_unseen, side, on_blank) for cards, side, on_blank in position.blanks])
-        key = position[:7], blanks, position[8:]
+        key: Hashable = position
+        if position.blanks:
+            blanks = [(cards & self._likely_unseen, side, on_blank) for cards, side, on_blank in position.blanks]
+            key = position[:7], *blanks, position[8:]
         twin = self._readings.get(key)
         if twin is None:
             self._readings[key] = Reading(position, weight, guide, promise, last)
@@ -122,7 +124,7 @@ class Search:
                     self._explain(reading, index, clue, beam)
                 if missed < clue.gap.most_missed and estimate * outlook.before_gap.item(point) - direct > floor:
                     self._play(reading, index, further, None, 1, 1, unseen_moves(position.top), missed=True)
-            if not (readings := further.best(breadth.readings)):
+            if not (readings := further.best(breadth.readings // (1 + missed))):
                 break
         return beam.best(breadth.readings)
 

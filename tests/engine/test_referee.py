@@ -115,6 +115,7 @@ def test_a_covered_camera_never_gives_a_silent_wrong_score(seed, hidden):
     played, evidence = Evening(seed).round()
     blind = Blind(id=900, t=evidence[12 + hidden].t, seconds=2.0 * hidden)
     verdict = verdict_on([*evidence[:12], blind, *evidence[12 + hidden :]], over=True)
+    assert verdict_on([*evidence[:12], blind, *evidence[12 + hidden : 16 + hidden]]).provisional
     assert right_or_asked(verdict, played)
     assert verdict.lost == (hidden == 20)
 

@@ -107,3 +107,10 @@ def test_a_slow_source_may_show_several_cards_arriving_together(reader):
     assert sorted((item.t, str(getattr(item, "card", "sweep"))) for item in evidence) == [
         (1, "2C"), (2, "9D"), (2, "KH"), (4, "sweep"),
     ]  # fmt: skip
+
+
+def test_a_card_that_shows_one_corner_and_then_the_other_is_reported_once(reader):
+    top_hidden, bottom_hidden = table_with("9D"), table_with("9D")
+    top_hidden[:270], bottom_hidden[270:] = (60, 100, 40), (60, 100, 40)
+    frames = enumerate([top_hidden, top_hidden, bottom_hidden, bottom_hidden])
+    assert names(believed(SpreadTracker(reader, itertools.count(1).__next__), frames)) == ["9D"]

@@ -21,11 +21,11 @@ _UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
 
 
 class Pile:
-    def __init__(self, site: Site, reports: Reports, on_table: Iterable[Card] = ()) -> None:
+    def __init__(self, site: Site, reports: Reports, t: float, on_table: Iterable[Card] = ()) -> None:
         self.site, self._reports = site, reports
         self.cards = [Track.remembered(card) for card in on_table]
         self.on_backs = False
-        self.last_event_t, self.last_card_t = 0.0, -math.inf
+        self.last_event_t, self.last_card_t = t, -math.inf
         self.calm_view: View | None = None
         self.public_view: View | None = None
         self._glimpses = Glimpses()

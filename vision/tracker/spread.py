@@ -57,7 +57,8 @@ class SpreadTracker:
         self._tracks += follow(self._tracks, look.readings, t)
         for track in self._tracks:
             old = self._said.get(track)
-            if track.now and (old or trust_in(track) > 0.5):
+            repeated = any(other.card == track.card for other in self._said if other is not track)
+            if track.now and not repeated and (old or trust_in(track) > 0.5):
                 arrival = old or Arrival(id=self._reports.next_id(t), t=round(track.first_t, 3))
                 new = replace(arrival, candidates=track.candidates, trust=trust_in(track))
                 if not old or differs(old, new):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,12 +18,14 @@ from vision.tracker.pile import Pile
 from vision.tracker.reports import Reports, Sighting
 from vision.tracker.scout import Find, Scout
 from vision.tracker.site import Site
+from vision.tracker.tenure import QUIET_SECONDS, Tenure
 from vision.tracker.view import View
 
 # Any card that lands changes the middle. A hand that hovers at the edge needs fewer looks.
 _LOOK_SECONDS, _EDGE_LOOK_SECONDS = 0.045, 0.19
 _OVERVIEW_SECONDS = 0.18
-_SCAN_SECONDS, _SCAN_SECONDS_IN_PLAY, _QUIET_SECONDS = 0.35, 1.0, 3.5
+_SCAN_SECONDS, _SCAN_SECONDS_IN_PLAY = 0.35, 1.0
+_USUAL_TURN_SECONDS = 2
 _BLIND_SECONDS = 2.5
 _GATE_CELLS, _GATE_REACH, _LEAST_CHANGED_CELLS = 28, 1.05, 5
 _GATE_MIDDLE = slice(7, 21)
@@ -50,13 +51,13 @@ class Tracker:
         self._reports = Reports(new_id, blind_since=self._memory.missed_since)
         self._overview: Overview | None = None
         self._pile: Pile | None = None
-        self._recent = deque[Card](self._memory.cards, maxlen=45)
+        self._tenure = Tenure(self._memory.cards, settled=self._memory.zone is not None)
         self._look: Look | None = None
         self._gate: tuple[Box, Array] | None = None
         self._drawn: tuple[View, bytes] | None = None
         self.t = self._looked_t = self._overview_t = self._scanned_t = -1e9
-        self._looks_owed = self._arrivals_here = 0
-        self._turned_here = self._hand_over_pile = False
+        self._looks_owed = 0
+        self._hand_over_pile = False
 
     @property
     def state(self) -> str:
@@ -99,9 +100,8 @@ class Tracker:
     def _take(self) -> list[Sighting]:
         sightings = self._reports.take()
         for evidence, _ in sightings:
-            if isinstance(evidence, Arrival) and evidence.card and evidence.card not in self._recent:
-                self._recent.append(evidence.card)
-                self._arrivals_here, self._turned_here = self._arrivals_here + 1, self._turned_here or evidence.turned
+            if isinstance(evidence, Arrival):
+                self._tenure.note(evidence)
         return sightings
 
     def _keep_overview(self, t: float, picture: Array) -> Overview:
@@ -113,7 +113,7 @@ class Tracker:
             self._overview, self._gate, self._look = Overview(picture), None, None
             box, self._backdrop = self._overview.box, Backdrop(picture)
             self._scout = Scout(self._reader, self._overview, box.part(self._zone) if self._zone else box)
-            self._pile = Pile(Site.of_zone(box.part(zone)), self._reports, cards) if zone else None
+            self._pile = Pile(Site.of_zone(box.part(zone)), self._reports, t, cards) if zone else None
         if t - self._overview_t >= _OVERVIEW_SECONDS:
             self._overview_t, jump = t, self._overview.update(picture)
             if self._pile and abs(jump) > 0.25 * self._pile.site.width:
@@ -153,46 +153,31 @@ class Tracker:
 
     def _scout_if_due(self, overview: Overview, t: float, picture: Array) -> None:
         pile = self._pile
-        in_play = pile is not None and self._arrivals_here > 2
-        if pile and in_play and t - pile.last_event_t < _QUIET_SECONDS:
+        in_play = pile is not None and self._tenure.settled
+        if pile and in_play and t - pile.last_event_t < QUIET_SECONDS:
             self._scout.forget()
         elif t - self._scanned_t >= (_SCAN_SECONDS_IN_PLAY if in_play else _SCAN_SECONDS):
             self._scanned_t = t
-            trusts_scale = pile and self._arrivals_here and t - pile.last_event_t < 60
+            trusts_scale = pile and self._tenure.has_seen_a_card and t - pile.last_event_t < 60
             finds = self._scout.scan(t, picture, pile.site.scale if pile and trusts_scale else None)
             if overview.covered and self._scout.read_something:
                 overview.accept_view()
-            if finds := [find for find in finds if self._is_pile(find)]:
+            if finds := [find for find in finds if self._tenure.yields_to(find, pile)]:
                 middle = overview.box.centre
                 self._move_to(max(finds, key=lambda f: (f.on_backs, f.run, -abs(f.site.centre - middle))), t, picture)
 
-    def _is_pile(self, find: Find) -> bool:
-        pile = self._pile
-        if not pile:
-            return find.whole or find.on_backs or find.run > 1
-        if pile.site.holds(find.site.centre) and 0.6 < find.site.width / pile.site.width < 1.6:
-            return False
-        quiet = find.t - pile.last_event_t
-        if find.card in self._recent and quiet < 15:
-            return False
-        opens_round = find.on_backs and find.whole and ((pile.empty and quiet > 15) or not self._established)
-        return opens_round or (find.whole and find.run > 1 and quiet > _QUIET_SECONDS)
-
-    @property
-    def _established(self) -> bool:
-        return self._turned_here or self._arrivals_here > 2
-
     def _move_to(self, find: Find, t: float, picture: Array) -> None:
-        old = self._pile
-        if old and not self._established and not self._memory.zone:
+        old, mistaken = self._pile, self._tenure.was_mistaken(find)
+        if old and mistaken:
             old.disown()
         if find.run > 1 and not find.on_backs:
-            self._reports.go_blind(old.last_event_t if old and old.last_event_t else t - 2 * find.run)
-        keeps_cards = old is not None and self._established and not find.on_backs
-        cards = [track.card for track in old.cards] if old and keeps_cards else () if old else self._memory.cards
-        self._pile = Pile(find.site, self._reports, cards)
-        self._pile.on_backs, self._pile.last_event_t = find.on_backs, t
-        self._gate, self._look, self._arrivals_here, self._turned_here = None, None, 0, False
+            self._reports.go_blind(old.last_event_t if old else t - _USUAL_TURN_SECONDS * find.run)
+        carried = [track.card for track in old.cards if not mistaken and not find.on_backs] if old else None
+        cards = self._memory.cards if carried is None else carried
+        self._tenure.move(find, old.site if old else None)
+        self._pile = Pile(find.site, self._reports, t, cards)
+        self._pile.on_backs = find.on_backs
+        self._gate = self._look = None
         self._scout.forget()
         self._looked_t = -1e9
         self._watch_pile(self._pile, t, picture)
