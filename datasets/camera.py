@@ -22,7 +22,7 @@ def smear(picture: Array, length: float, angle: float) -> Array:
     size = int(length) | 1
     kernel, reach = np.zeros((size + 2, size + 2), np.uint8), np.array([math.cos(angle), math.sin(angle)]) * length / 2
     start, end = ((16 * (size // 2 + 1 + side * reach)).astype(int).tolist() for side in (-1, 1))
-    cv2.line(kernel, start, end, 255, 1, cv2.LINE_AA, 4)
+    cv2.line(kernel, start, end, (255,), 1, cv2.LINE_AA, 4)
     return cv2.filter2D(picture, -1, kernel.astype(np.float32) / kernel.sum())
 
 

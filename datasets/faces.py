@@ -48,7 +48,7 @@ def _rounded(height: int, radius: int) -> Array:
     mask = np.zeros((height, WIDTH), np.uint8)
     inner = np.array([[0, 0], [WIDTH - 2 * radius - 1, 0], [WIDTH - 2 * radius - 1, height - 2 * radius - 1]])
     outline = [np.vstack([inner, [[0, height - 2 * radius - 1]]]) + radius]
-    return cv2.polylines(cv2.fillPoly(mask, outline, 255), outline, True, 255, 2 * radius, cv2.LINE_AA)
+    return cv2.polylines(cv2.fillPoly(mask, outline, (255,)), outline, True, (255,), 2 * radius, cv2.LINE_AA)
 
 
 class Deck:

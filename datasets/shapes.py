@@ -13,11 +13,11 @@ _SIZE = 200
 
 
 def _polygon(mask: Array, points: Array) -> None:
-    cv2.fillPoly(mask, [(points * _SIZE).astype(np.int32)], 255, cv2.LINE_AA)
+    cv2.fillPoly(mask, [(points * _SIZE).astype(np.int32)], (255,), cv2.LINE_AA)
 
 
 def _disc(mask: Array, x: float, y: float, radius: float) -> None:
-    cv2.circle(mask, (int(x * _SIZE), int(y * _SIZE)), int(radius * _SIZE), 255, -1, cv2.LINE_AA)
+    cv2.circle(mask, (int(x * _SIZE), int(y * _SIZE)), int(radius * _SIZE), (255,), -1, cv2.LINE_AA)
 
 
 def _heart(rng: Rng, height: float) -> Array:
@@ -68,7 +68,7 @@ def card_style_rank(rng: Rng, rank: str) -> Array:
         strokes = [_ring(rng, 0, 0.52, rng.uniform(0.88, 1)), np.column_stack([start + along * (0.66 - start), tail_y])]
     mask = np.zeros((_SIZE, _SIZE), np.uint8)
     lines = [(stroke * 130 + 35).astype(np.int32) for stroke in strokes]
-    cv2.polylines(mask, lines, False, 255, int(rng.integers(12, 25)), cv2.LINE_AA)
+    cv2.polylines(mask, lines, False, (255,), int(rng.integers(12, 25)), cv2.LINE_AA)
     return trimmed(mask)
 
 
@@ -82,7 +82,7 @@ def hand_shape(rng: Rng) -> Array:
         length = int(length * (1 if finger == 0 and rng.random() < 0.3 else reach))
         limbs.append((root, (int(root[0] + length * math.cos(angle)), int(root[1] + length * math.sin(angle))), 24))
     for start, end, width in limbs:
-        limb = cv2.line(np.zeros_like(outline), start, end, 255, width, cv2.LINE_AA)
+        limb = cv2.line(np.zeros_like(outline), start, end, (255,), width, cv2.LINE_AA)
         outline = np.maximum(outline, limb)
         shade = np.maximum(shade, np.minimum(cv2.distanceTransform(limb, cv2.DIST_L2, 3) / 14, 1))
     skin = (0.6 + 0.4 * cv2.blur(shade, (5, 5)))[..., None] * (135, 160, 205)

@@ -103,7 +103,7 @@ def saucer(rng: Rng) -> Sprite:
         cv2.ellipse(picture, (150, 150), (125, 125), angle, 0, 10, paint, 28, cv2.LINE_AA)
     cv2.circle(picture, (150, 150), 72, (150, 170, 190), -1, cv2.LINE_AA)
     cv2.circle(picture, (150, 150), 62, (15, 50, 140), -1, cv2.LINE_AA)
-    return Sprite(picture, cv2.circle(np.zeros((300, 300), np.uint8), (150, 150), 148, 255, -1, cv2.LINE_AA))
+    return Sprite(picture, cv2.circle(np.zeros((300, 300), np.uint8), (150, 150), 148, (255,), -1, cv2.LINE_AA))
 
 
 def arm(rng: Rng, material: Material) -> Sprite:

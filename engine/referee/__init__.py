@@ -16,13 +16,15 @@ from engine.referee.lookahead import look_ahead
 from engine.referee.questions import CHECKABLE, answer_in, ask_about_card, ask_about_heaps, ask_score, doubt, shares
 from engine.referee.search import Breadth, Search
 from engine.rules import Rules
-from engine.testimony import Claim, Testimony
+from engine.testimony import Claim, Entered, Testimony
 from engine.verdict import Question, Topic, Verdict
 
 __all__ = ["judge"]
 
 # The second is tried when people's answers rule out most of what the first found.
 _BREADTHS = (Breadth(26, 4e-4), Breadth(250, 1e-6))
+# Early in a round only large doubts are shown, so faint readings need not be kept.
+_EARLY_BREADTH, _NEARLY_A_ROUND = Breadth(12, 3e-3), 38
 _PLAUSIBLE = 0.002
 
 
@@ -58,7 +60,9 @@ def _likeliest(found: Sequence[Outcome], points: tuple[int, ...]) -> Outcome:
 
 def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
     claims = testimony.claims
-    for breadth in _BREADTHS:
+    cards = sum(isinstance(item, Arrival | Entered) for item in testimony.items)
+    early = cards < _NEARLY_A_ROUND and testimony.filmed and not testimony.over
+    for breadth in (_EARLY_BREADTH, *_BREADTHS) if early else _BREADTHS:
         clues, found = _search(rules, replace(testimony, claims=()), leader, breadth)
         agreeing = [outcome for outcome in found if _agrees(outcome, claims)]
         if sum(outcome.weight for outcome in agreeing) > 0.2 * sum(outcome.weight for outcome in found):

@@ -115,7 +115,8 @@ class Pile:
             trust = _BURIED_TRUST if buried or (old.trust == _BURIED_TRUST and not track.whole) else trust_in(track)
             if differs(old, new := replace(old, candidates=track.candidates, trust=trust)):
                 self._said[track] = new
-                self._reports.add(new, view.picture() if track is top and view.clear else None)
+                confirms = new.card == old.card and new.trust >= old.trust > 0.85 and old.candidates[0][1] > 0.9
+                self._reports.add(new, view.picture() if track is top and view.clear else None, not confirms)
 
     def _see_bare(self, view: View) -> None:
         self.on_backs = view.backs > 0.4 or (self.on_backs and not view.clear)

@@ -37,6 +37,7 @@ class Reports:
     def __init__(self, new_id: Callable[[], int], blind_since: float | None) -> None:
         self._new_id, self.blind_since = new_id, blind_since
         self._waiting: list[Sighting] = []
+        self._pressing = False
 
     def next_id(self, t: float) -> int:
         if self.blind_since is not None:
@@ -47,12 +48,16 @@ class Reports:
     def go_blind(self, t: float) -> None:
         self.blind_since = t if self.blind_since is None else self.blind_since
 
-    def add(self, evidence: Evidence, picture: bytes | None = None) -> None:
+    def add(self, evidence: Evidence, picture: bytes | None = None, pressing: bool = True) -> None:
+        """What is not `pressing` goes out with the next thing that is, which saves judging the round twice."""
+        self._pressing |= pressing
         self._waiting.append(Sighting(evidence, picture))
 
     def withdraw(self, evidence: Arrival | Sweep) -> None:
         self.add(replace(evidence, trust=WITHDRAWN))
 
-    def take(self) -> list[Sighting]:
-        taken, self._waiting = self._waiting, []
+    def take(self, everything: bool = False) -> list[Sighting]:
+        if not (self._pressing or everything):
+            return []
+        taken, self._waiting, self._pressing = self._waiting, [], False
         return taken

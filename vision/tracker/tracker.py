@@ -95,7 +95,7 @@ class Tracker:
     def finish(self) -> list[Sighting]:
         if self._pile:
             self._pile.wait(self.t, ended=True)
-        return self._take()
+        return self._reports.take(everything=True)
 
     def _take(self) -> list[Sighting]:
         sightings = self._reports.take()
