@@ -60,7 +60,7 @@ def decode(data: bytes) -> str:
         raise MalformedRecord(f"the file is too large for a game record (the limit is {MAX_RECORD_BYTES // 10**6} MB)")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
-    elif b"\0" in data.rstrip(b"\0"):
+    elif data.rstrip(b"\0").count(0) > len(data) // 8:
         encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
     else:
         encodings = ["utf-8", "cp1254"]

@@ -21,11 +21,17 @@ from engine.verdict import Question, Topic, Verdict
 
 __all__ = ["judge"]
 
-# The second is tried when people's answers rule out most of what the first found.
-_BREADTHS = (Breadth(26, 4e-4), Breadth(250, 1e-6))
-# Early in a round only large doubts are shown, so faint readings need not be kept.
-_EARLY_BREADTH, _NEARLY_A_ROUND = Breadth(12, 3e-3), 38
+_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(28, 3e-4), Breadth(200, 1e-6)
+_NEARLY_A_ROUND = 38
 _PLAUSIBLE = 0.002
+
+
+def _breadth(testimony: Testimony) -> Breadth:
+    """Early in a round only large doubts are shown. An answer can make a faint reading the right one."""
+    if any(claim.answers and claim.topic in CHECKABLE and claim.topic is not Topic.SCORE for claim in testimony.claims):
+        return _THOROUGH
+    cards = sum(isinstance(item, Arrival | Entered) for item in testimony.items)
+    return _QUICK if cards < _NEARLY_A_ROUND and testimony.filmed and not testimony.over else _USUAL
 
 
 def _agrees(outcome: Outcome, claims: Sequence[Claim]) -> bool:
@@ -60,12 +66,9 @@ def _likeliest(found: Sequence[Outcome], points: tuple[int, ...]) -> Outcome:
 
 def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
     claims = testimony.claims
-    cards = sum(isinstance(item, Arrival | Entered) for item in testimony.items)
-    early = cards < _NEARLY_A_ROUND and testimony.filmed and not testimony.over
-    for breadth in (_EARLY_BREADTH, *_BREADTHS) if early else _BREADTHS:
+    for breadth in (_breadth(testimony), _THOROUGH):
         clues, found = _search(rules, replace(testimony, claims=()), leader, breadth)
-        agreeing = [outcome for outcome in found if _agrees(outcome, claims)]
-        if sum(outcome.weight for outcome in agreeing) > 0.2 * sum(outcome.weight for outcome in found):
+        if agreeing := [outcome for outcome in found if _agrees(outcome, claims)]:
             break
     if not found:
         heaps, question = (Heap(),) * rules.sides, Question(topic=Topic.SCORE)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engine.cards import DECK
 from engine.evidence import Arrival, Sweep
 from engine.heap import ALL_CARDS
-from engine.referee import odds
+from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE, Clue, Clues, Gap
 from engine.referee.moves import CAPTURED, EMPTY, TOPS, TURNING, Move, known_moves, unseen_moves
 
@@ -42,7 +42,9 @@ def _transitions(clues: Clues, moves: Callable[[int], tuple[Move, ...]], unseen:
     for top in range(TOPS):
         for move in moves(top):
             below = clues.supply(move.below) / everything if move.matched not in (None, top) else 1
-            table[int(move.captures), move.top, top] += move.odds * below * (clues.supply(move.cards) if unseen else 1)
+            table[int(move.captures), move.top, top] += (
+                habits.ON_AVERAGE[move.choice] * below * (clues.supply(move.cards) if unseen else 1)
+            )
     return table
 
 

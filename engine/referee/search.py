@@ -10,11 +10,12 @@ from typing import NamedTuple
 from engine.cards import DECK, Card
 from engine.evidence import Arrival, Sweep
 from engine.heap import ALL_CARDS, Heap
-from engine.referee import odds
+from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE, Clue, Clues
 from engine.referee.lookahead import Outlook, Table
 from engine.referee.moves import CAPTURED, EMPTY, Move, known_moves, unseen_moves
 from engine.referee.position import Position
+from engine.rules import HAND_SIZE
 from engine.testimony import Entered
 
 
@@ -142,7 +143,7 @@ class Search:
         if clue.quick and self._clues.opens_deal(position.stage):
             fit *= odds.QUICK_AFTER_DEAL
         ahead = self._outlooks[index].best_top.item(position.leader_seat, position.stage + 1) if position.stage else 1e9
-        most = reading.weight * reading.guide * fit * ahead * odds.MATCHING / (len(DECK) - position.stage)
+        most = reading.weight * reading.guide * fit * ahead * habits.MOST / (len(DECK) - position.stage)
         for card, weight in clue.offers.items():
             if most * weight * clue.unrivalled[card] > beam.floor and not position.used >> card & 1:
                 moves = known_moves(position.top, card >> 2)
@@ -156,8 +157,13 @@ class Search:
     ) -> None:  # fmt: skip
         position, clue, supply = reading.position, self._clues.clues[index], self._clues.supply
         fit *= reading.weight / (len(DECK) - position.stage) * (clue.gap.unswept if position.top == CAPTURED else 1)
+        held = HAND_SIZE - (position.stage - 1) // self._rules.players % HAND_SIZE
+        chances = habits.ODDS[held - 1][min(position.pile_size, 4)]
         for move in moves:
-            weight, estimate = fit * move.odds, reading.guide * guide * (supply(move.cards) if card is None else 1)
+            weight, estimate = (
+                fit * chances[move.choice],
+                reading.guide * guide * (supply(move.cards) if card is None else 1),
+            )
             if missed:
                 weight *= clue.gap.missed_capturing if move.captures else clue.gap.missed
             elif clue.captures not in (None, move.captures):
@@ -165,8 +171,6 @@ class Search:
             if move.matched not in (None, position.top):
                 below = position.blanks[-1].cards
                 estimate *= supply(below & move.below) / (supply(below) + 1e-9)
-            if move.top == CAPTURED and move.matched is None:
-                weight *= odds.JACK_BY_PILE[min(position.pile_size, len(odds.JACK_BY_PILE)) - 1]
             stage = position.stage + (position.stage > 0 or not move.captures)
             if not beam.wants(position.leader_seat, stage, move.top, weight * estimate):
                 continue

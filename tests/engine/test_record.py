@@ -55,6 +55,7 @@ def test_a_record_as_people_save_it_reads_like_a_clean_one(data):
     [
         ("", MalformedRecord, "no game"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\x02\x01", MalformedRecord, "not text"),
+        (b"up: 4D\nplay: 4S \0 5S 6S", MalformedRecord, "not text"),
         (b"#" * 2_000_001, MalformedRecord, "too large"),
         ("score: 0 0\n" * 1001, MalformedRecord, "more than 1000 rounds"),
         ("taget: 101\nup: 4D", MalformedRecord, '"taget" on line 1'),
