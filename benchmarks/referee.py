@@ -64,7 +64,7 @@ def time_updates(rounds: int, noise: Noise) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--camera", choices=_CAMERAS, default="usual")
     options = parser.parse_args()
     noise = _CAMERAS[options.camera]

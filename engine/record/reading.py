@@ -37,8 +37,10 @@ def _is_title(line: Line) -> bool:
             return not list(syntax.cards(line))
         except MalformedRecord:
             return first_word not in (*SETTINGS, *ROUND_KEYS)
+    if line.key in ("title", "date", "game", "pisti"):
+        return True
     return not get_close_matches(line.key, (*SETTINGS, *ROUND_KEYS), cutoff=0.7) and (
-        line.key in ("title", "date", "game") or bool(re.search(r"[-0-9]", line.key)) or " " in line.value
+        bool(re.search(r"[-0-9]", line.key)) or " " in line.value
     )
 
 

@@ -39,8 +39,7 @@ def _header(setup: Setup) -> Iterator[str]:
 def _cards(rules: Rules, verdict: Verdict, guessing: bool) -> list[str]:
     words, below_known = [], True
     for place, turn in enumerate(verdict.turns):
-        card = turn.card if guessing or turn.seen else None
-        card = card or (turn.guess if guessing else None)
+        card = turn.guess if guessing or turn.seen else None
         word = str(card or "?") + "!" * (turn.taker is not None and not (card and (below_known or card.rank == JACK)))
         in_turn = rules.side_of(verdict.leader + place - len(verdict.up))
         words.append(
@@ -68,11 +67,11 @@ def _round(setup: Setup, verdict: Verdict, last: bool) -> list[str]:
         doubt = [f"unsure: {'yes' if verdict.lost or not rivals else rivals}"]
     else:
         doubt = []
+    if last and not verdict.complete:
+        return [*doubt, *_cards(setup.rules, verdict, guessing=True)] if verdict.under_way else []
     for guessing in (False, True) if verdict.under_way else ():
         if _reads_back(setup, verdict, lines := [*doubt, *_cards(setup.rules, verdict, guessing)]):
             return lines
-    if not verdict.complete and not verdict.under_way and last:
-        return []
     return [*doubt, f"score: {' '.join(map(str, verdict.points))}"]
 
 

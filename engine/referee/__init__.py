@@ -10,7 +10,7 @@ from engine.evidence import Arrival, Blind, Sweep
 from engine.heap import Heap
 from engine.referee import odds
 from engine.referee.account import count_oddities, tell
-from engine.referee.clues import LAST_STAGE, Clues
+from engine.referee.clues import Clues
 from engine.referee.elimination import Outcome, outcomes
 from engine.referee.lookahead import look_ahead
 from engine.referee.questions import CHECKABLE, answer_in, ask_about_card, ask_about_heaps, ask_score, doubt, shares
@@ -46,10 +46,8 @@ def _agrees(outcome: Outcome, claims: Sequence[Claim]) -> bool:
 def _search(rules: Rules, testimony: Testimony, leader: int, breadth: Breadth) -> tuple[Clues, list[Outcome]]:
     """Remembered, because answering a question changes nothing here."""
     clues, found = Clues(rules, testimony), list[Outcome]()
-    for place, reading in enumerate(Search(clues, look_ahead(clues), leader).run(breadth)):
-        # Filling many blanks is slow, and such a round is a guess in any case.
-        if place < 2 or reading.position.stage < LAST_STAGE or len(reading.position.blanks) <= odds.MOST_UNSEEN:
-            found += outcomes(reading, rules.side_of(leader - 1), clues.unfinished)
+    for reading in Search(clues, look_ahead(clues), leader).run(breadth):
+        found += outcomes(reading, rules.side_of(leader - 1), clues.unfinished)
     return clues, [outcome for outcome in found if outcome.weight > 0]
 
 
@@ -83,14 +81,15 @@ def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
     picture = next((item.id for item in reversed(testimony.items) if isinstance(item, Arrival | Sweep)), None)
     strained = len(position.blanks) > odds.MOST_UNSEEN or count_oddities(clues, turns) > odds.MOST_ODDITIES
     lost = not agreeing or strained or (testimony.over and not complete)
+    tolerance = odds.DOUBT_UNFILMED if not testimony.filmed else odds.DOUBT if complete else odds.DOUBT_MID_ROUND
     questions: Sequence[Question] = ()
     if lost:
         questions = [ask_score(alike if complete and agreeing else [], claims, picture)]
     elif complete:
-        questions = ask_about_heaps(alike, claims, picture)
+        questions = ask_about_heaps(alike, claims, picture, tolerance)
         if not questions and sureness < 1 - odds.DOUBT:
             questions = [ask_score(alike, claims, picture)]
-    elif turns and rivals and doubt(alike) > odds.DOUBT_MID_ROUND:
+    elif turns and rivals and doubt(alike) > tolerance:
         questions = [ask_about_card(turns, tell(clues, _likeliest(alike, rivals[0]), leader), claims)]
     elif any(isinstance(item, Blind) for item in testimony.items):
         # What was captured meanwhile comes out only by elimination, at the end.

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from engine.cards import Card
 from engine.heap import ALL_CARDS, SCORING_CARDS, Heap, cards_in, with_majority
+from engine.referee import odds
 from engine.referee.clues import LAST_STAGE
 from engine.referee.position import Blank
 from engine.referee.search import Reading
 
-_MOST_PARTIAL_FILLINGS = 1500
+_MOST_PARTIAL_FILLINGS = 600
 
 
 class Filling(NamedTuple):
@@ -45,7 +46,6 @@ def _fillings(unseen: int, blanks: tuple[Blank, ...], first_taker: int, sides: i
     """What is left when the blanks are filled lay face down in the centre, and went to `first_taker`."""
     partial: dict[tuple[int, tuple[int, ...], int], Filling] = {}
     partial[unseen, (0,) * sides, -1] = Filling(1, (0,) * sides, (), ())
-    most = max(12, _MOST_PARTIAL_FILLINGS // (1 + len(blanks)) // (1 + max(0, len(blanks) - 6)) ** 2)
     for place, blank in enumerate(blanks):
         rank_matters = place + 1 < len(blanks) and blanks[place + 1].on_blank
         cards, grown = cards_in(blank.cards & unseen), dict[tuple[int, tuple[int, ...], int], Filling]()
@@ -59,7 +59,7 @@ def _fillings(unseen: int, blanks: tuple[Blank, ...], first_taker: int, sides: i
                     key = left & ~bit, won, card >> 2 if rank_matters else -1
                     longer = Filling(filling.ways, won, (*filling.example, card), (*filling.options, bit))
                     grown[key] = grown[key].merged(longer) if key in grown else longer
-        partial = dict(heapq.nlargest(most, grown.items(), key=lambda entry: entry[1].ways))
+        partial = dict(heapq.nlargest(_MOST_PARTIAL_FILLINGS, grown.items(), key=lambda entry: entry[1].ways))
     whole: dict[tuple[int, ...], Filling] = {}
     for (left, scoring, _), filling in partial.items():
         won = tuple(cards | left & SCORING_CARDS * (side == first_taker) for side, cards in enumerate(scoring))
@@ -79,7 +79,19 @@ def outcomes(reading: Reading, dealer_side: int, unfinished_odds: float) -> list
         ]
     position = position.collected(dealer_side if position.taker is None else position.taker)
     counted, results = with_majority(position.heaps), []
-    for filling in _fillings(unseen, position.blanks, position.first_taker or 0, len(counted)):
+    if len(position.blanks) > odds.MOST_UNSEEN:
+        # Filling so many is slow, and the round is a guess in any case.
+        fillings = [
+            Filling(
+                math.factorial(len(position.blanks)),
+                (0,) * len(counted),
+                (),
+                tuple(blank.cards & unseen for blank in position.blanks),
+            )
+        ]
+    else:
+        fillings = _fillings(unseen, position.blanks, position.first_taker or 0, len(counted))
+    for filling in fillings:
         heaps = tuple(
             heap._replace(scoring=heap.scoring | won) for heap, won in zip(counted, filling.scoring, strict=True)
         )

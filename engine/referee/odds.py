@@ -24,7 +24,9 @@ UNFINISHED_WHEN_OVER = 1e-7
 
 # A score counts as certain while all its rivals together stay below this.
 DOUBT = 0.045
-DOUBT_MID_ROUND = 0.2
+DOUBT_MID_ROUND = 0.1
+# With no camera there are no far-fetched readings to discount: any card that fits a ? is a rival.
+DOUBT_UNFILMED = 1e-4
 # Beyond this many unseen cards, or this many things explained away, a reading is a guess.
 MOST_UNSEEN = 9
 MOST_ODDITIES = 9

@@ -8,7 +8,6 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
 from engine.heap import SCORING_CARDS, Heap, cards_in
-from engine.referee import odds
 from engine.referee.elimination import Outcome
 from engine.testimony import Claim
 from engine.verdict import NOBODY, Answer, Question, Topic, Turn
@@ -67,7 +66,9 @@ def ask_score(outcomes: Sequence[Outcome], claims: Sequence[Claim], evidence: in
     return Question(topic=Topic.SCORE, answers=likely, evidence=evidence, askable=not asked)
 
 
-def ask_about_heaps(outcomes: Sequence[Outcome], claims: Sequence[Claim], evidence: int | None) -> list[Question]:
+def ask_about_heaps(
+    outcomes: Sequence[Outcome], claims: Sequence[Claim], evidence: int | None, tolerance: float
+) -> list[Question]:
     """The questions that settle a finished round if each gets its likeliest answer."""
     outcomes, questions = _distinct(outcomes), list[Question]()
     unknown = {(claim.topic, claim.subject) for claim in claims if not claim.answers}
@@ -77,7 +78,7 @@ def ask_about_heaps(outcomes: Sequence[Outcome], claims: Sequence[Claim], eviden
         (Topic.MAJORITY, None),
     ]
     topics = [topic for topic in topics if topic not in unknown]
-    while doubt(outcomes) > odds.DOUBT:
+    while doubt(outcomes) > tolerance:
         useless = 0.95 * _entropy(outcomes, lambda outcome: outcome.points)
         left = {topic: _doubt_left(outcomes, *topic) for topic in topics}
         telling = {topic: doubt_left + _EFFORT[topic[0]] for topic, doubt_left in left.items() if doubt_left < useless}

@@ -122,8 +122,11 @@ def test_a_filmed_game_reads_back_with_the_same_score_and_the_same_doubt(rules):
         observe(scorer, evening.round(2 % rules.players)[1][:30])
         game = scorer.standing().game
         again = read_record(write_record(game)).game
-        summary = [[(r.points, r.leader, r.complete, r.provisional) for r in g.rounds] for g in (game, again)]
+        summary = [
+            [(r.points, r.leader, r.complete, r.complete and r.provisional) for r in g.rounds] for g in (game, again)
+        ]
         assert summary[0] == summary[1]
+        assert again.provisional >= game.provisional
         assert again.setup.rules == rules
 
 

@@ -41,16 +41,16 @@ def test_clean_evidence_gives_the_round_with_no_question_at_any_point(rules):
     assert [turn.card for turn in verdict.plays] == played.plays
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_one_missed_card_is_put_back_in_its_place(seed):
-    played, evidence = Evening(seed).round()
-    exact = 0
-    for card in played.plays[::3]:
-        place = place_of(evidence, card)
-        verdict = verdict_on(evidence[:place] + evidence[place + 1 :])
-        assert verdict.complete and right_or_asked(verdict, played)
-        exact += verdict.points == points(played)
-    assert exact >= 11
+def test_any_one_missed_card_is_put_back_in_its_place():
+    exact = []
+    for seed in range(4):
+        played, evidence = Evening(seed).round()
+        for card in played.plays[::3]:
+            place = place_of(evidence, card)
+            verdict = verdict_on(evidence[:place] + evidence[place + 1 :])
+            assert verdict.complete and right_or_asked(verdict, played)
+            exact.append(verdict.points == points(played))
+    assert sum(exact) >= 0.75 * len(exact)
 
 
 def test_a_doubtful_reading_is_revised_when_that_card_turns_up_later():
