@@ -13,6 +13,8 @@ MOST_MISSED_IN_A_ROW = 4
 
 # The players
 OUT_OF_TURN = 0.004
+# People also gather a pile for a neighbour, so a sweep from the wrong side is a weak sign by itself.
+ON_SWEEP_ALONE = 0.3
 
 # A new deal takes time, so a card that follows at once seldom opens one.
 QUICK_SECONDS = 3.0

@@ -193,7 +193,8 @@ class Search:
         for side in range(self._rules.sides) if self._clues.seating else (position.taker,):
             fit = sweeping[side]
             if side != position.taker:
-                fit *= odds.OUT_OF_TURN * (laying[side] / laying[position.taker] if laying else 1)
+                against_turn = laying[side] / laying[position.taker] if laying else 1
+                fit *= odds.OUT_OF_TURN * against_turn * (1 if against_turn > 1 else odds.ON_SWEEP_ALONE)
             if beam.wants(position.leader_seat, position.stage, EMPTY, reading.weight * reading.guide * fit):
                 after = position.collected(side)
                 beam.add(after, reading.weight * fit, reading.guide, Step(last, index, after))

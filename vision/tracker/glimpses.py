@@ -16,7 +16,8 @@ def trust_in(track: Track) -> float:
     """That this is a card which was played, and no trick of the light or card passing in a hand."""
     if track.whole:
         return round((0.998 if track.stayed else 0.93) * min(1, track.sureness / 0.7), 3)
-    return round((0.9 if track.stayed else 0.85 if track.looks > 1 else 0.75) * min(1, track.sureness / 0.97) ** 2, 3)
+    ceiling, strictness = (0.9, 2) if track.stayed else (0.85, 3) if track.looks > 1 else (0.75, 4)
+    return round(ceiling * min(1, track.sureness / 0.97) ** strictness, 3)
 
 
 def lies_on(site: Site, track: Track) -> bool:
