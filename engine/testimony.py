@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from engine.cards import Card
-from engine.evidence import Arrival, Evidence
+from engine.evidence import Arrival, Evidence, Sweep
 from engine.verdict import Answer, Topic
 
 
@@ -60,6 +60,10 @@ class Testimony:
     @property
     def hand_score(self) -> Answer | None:
         return next((c.answers[0] for c in self.claims if c.topic is Topic.SCORE and not c.denied), None)
+
+    @property
+    def last_pictured(self) -> int | None:
+        return next((item.id for item in reversed(self.items) if isinstance(item, Arrival | Sweep)), None)
 
     @property
     def filmed(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from engine.evidence import Arrival, Blind, Sweep
+from engine.evidence import Arrival, Blind
 from engine.heap import Heap
 from engine.referee import odds
 from engine.referee.account import count_oddities, tell
@@ -21,7 +21,7 @@ from engine.verdict import Question, Topic, Verdict
 
 __all__ = ["judge"]
 
-_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(28, 3e-4), Breadth(200, 1e-6)
+_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(24, 4e-4), Breadth(200, 1e-6)
 _NEARLY_A_ROUND = 38
 _PLAUSIBLE = 0.002
 
@@ -44,7 +44,7 @@ def _agrees(outcome: Outcome, claims: Sequence[Claim]) -> bool:
 
 @lru_cache(maxsize=4)
 def _search(rules: Rules, testimony: Testimony, leader: int, breadth: Breadth) -> tuple[Clues, list[Outcome]]:
-    """Remembered, because answering a question changes nothing here."""
+    """Remembered, since each answer after the first only sifts the same outcomes again."""
     clues, found = Clues(rules, testimony), list[Outcome]()
     for reading in Search(clues, look_ahead(clues), leader).run(breadth):
         found += outcomes(reading, rules.side_of(leader - 1), clues.unfinished)
@@ -62,61 +62,76 @@ def _likeliest(found: Sequence[Outcome], points: tuple[int, ...]) -> Outcome:
     return Outcome(best.weight, best.heaps, best.points, best.complete, best.reading, filling)
 
 
-def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
-    claims = testimony.claims
+def _find(rules: Rules, testimony: Testimony, leader: int) -> tuple[Clues, list[Outcome], bool]:
+    """The outcomes that agree with people's answers; failing that, all of them, and False."""
     for breadth in (_breadth(testimony), _THOROUGH):
         clues, found = _search(rules, replace(testimony, claims=()), leader, breadth)
-        if agreeing := [outcome for outcome in found if _agrees(outcome, claims)]:
-            break
-    if not found:
-        heaps, question = (Heap(),) * rules.sides, Question(topic=Topic.SCORE)
-        return Verdict(leader=leader, heaps=heaps, points=(0,) * rules.sides, lost=True, questions=(question,))
-    found = agreeing or found
-    complete, sureness = next(iter(shares(found, lambda outcome: outcome.complete).items()))
-    alike = [outcome for outcome in found if outcome.complete == complete]
+        if agreeing := [outcome for outcome in found if _agrees(outcome, testimony.claims)]:
+            return clues, agreeing, True
+    return clues, found, False
+
+
+def _ask_at_end(alike: Sequence[Outcome], testimony: Testimony, surely_ended: bool) -> list[Question]:
+    picture = testimony.last_pictured
+    questions = ask_about_heaps(
+        alike, testimony.claims, picture, odds.DOUBT if testimony.filmed else odds.DOUBT_UNFILMED
+    )
+    return questions if questions or surely_ended else [ask_score(alike, testimony.claims, picture)]
+
+
+def _ask_mid_round(clues: Clues, alike: Sequence[Outcome], testimony: Testimony, verdict: Verdict) -> list[Question]:
+    tolerance = odds.DOUBT_MID_ROUND if testimony.filmed else odds.DOUBT_UNFILMED
+    if verdict.turns and verdict.rivals and doubt(alike) > tolerance:
+        rival = tell(clues, _likeliest(alike, verdict.rivals[0]), verdict.leader)
+        return [ask_about_card(verdict.turns, rival, testimony.claims)]
+    # What was captured while the camera was blind comes out only by elimination, at the end.
+    return [Question(topic=Topic.SCORE, askable=False)] * any(isinstance(item, Blind) for item in testimony.items)
+
+
+def _account(clues: Clues, alike: Sequence[Outcome], leader: int) -> Verdict:
+    """The likeliest outcome, with no question yet. It is `lost` if it takes too much explaining."""
     scores = shares(alike, lambda outcome: outcome.points)
     best = _likeliest(alike, next(iter(scores)))
     turns, position = tell(clues, best, leader), best.reading.position
-    rivals = tuple(points for points, share in scores.items() if points != best.points and share > _PLAUSIBLE)
-    picture = next((item.id for item in reversed(testimony.items) if isinstance(item, Arrival | Sweep)), None)
-    strained = len(position.blanks) > odds.MOST_UNSEEN or count_oddities(clues, turns) > odds.MOST_ODDITIES
-    lost = not agreeing or strained or (testimony.over and not complete)
-    tolerance = odds.DOUBT_UNFILMED if not testimony.filmed else odds.DOUBT if complete else odds.DOUBT_MID_ROUND
-    questions: Sequence[Question] = ()
-    if lost:
-        questions = [ask_score(alike if complete and agreeing else [], claims, picture)]
-    elif complete:
-        questions = ask_about_heaps(alike, claims, picture, tolerance)
-        if not questions and sureness < 1 - odds.DOUBT:
-            questions = [ask_score(alike, claims, picture)]
-    elif turns and rivals and doubt(alike) > tolerance:
-        questions = [ask_about_card(turns, tell(clues, _likeliest(alike, rivals[0]), leader), claims)]
-    elif any(isinstance(item, Blind) for item in testimony.items):
-        # What was captured meanwhile comes out only by elimination, at the end.
-        questions = [Question(topic=Topic.SCORE, askable=False)]
     seats = clues.seating.directions if clues.seating else ()
     return Verdict(
         leader=leader,
         turns=turns,
         heaps=best.heaps,
         points=best.points,
-        complete=complete,
-        lost=lost,
-        questions=tuple(questions),
-        rivals=rivals if questions else (),
+        complete=best.complete,
+        lost=len(position.blanks) > odds.MOST_UNSEEN or count_oddities(clues, turns) > odds.MOST_ODDITIES,
+        rivals=tuple(points for points, share in scores.items() if points != best.points and share > _PLAUSIBLE),
         seats=seats[position.leader_seat :] + seats[: position.leader_seat],
     )
 
 
+def _weigh(rules: Rules, testimony: Testimony, leader: int) -> Verdict:
+    clues, found, agree = _find(rules, testimony, leader)
+    if not found:
+        return replace(_scoreless(rules, leader), lost=True, questions=(Question(topic=Topic.SCORE),))
+    complete, sureness = next(iter(shares(found, lambda outcome: outcome.complete).items()))
+    alike = [outcome for outcome in found if outcome.complete == complete]
+    verdict = _account(clues, alike, leader)
+    lost = verdict.lost or not agree or (testimony.over and not complete)
+    if lost:
+        questions = [ask_score(alike if complete and agree else [], testimony.claims, testimony.last_pictured)]
+    elif complete:
+        questions = _ask_at_end(alike, testimony, surely_ended=sureness >= 1 - odds.DOUBT)
+    else:
+        questions = _ask_mid_round(clues, alike, testimony, verdict)
+    return replace(verdict, lost=lost, questions=tuple(questions), rivals=verdict.rivals if questions else ())
+
+
+def _scoreless(rules: Rules, leader: int) -> Verdict:
+    return Verdict(leader=leader, heaps=(Heap(),) * rules.sides, points=(0,) * rules.sides)
+
+
 def judge(rules: Rules, testimony: Testimony, leader: int = 0) -> Verdict:
     """A score given by hand outranks the cards; they stay on show, and keep their breakdown if it agrees."""
-    points, nothing = testimony.hand_score, (Heap(),) * rules.sides
-    if testimony.items:
-        verdict = _weigh(rules, testimony, leader)
-    else:
-        verdict = Verdict(leader=leader, heaps=nothing, points=(0,) * rules.sides)
-    if points is not None:
-        heaps = verdict.heaps if verdict.complete and verdict.points == points else nothing
+    verdict = _weigh(rules, testimony, leader) if testimony.items else _scoreless(rules, leader)
+    if (points := testimony.hand_score) is not None:
+        heaps = verdict.heaps if verdict.complete and verdict.points == points else (Heap(),) * rules.sides
         verdict = replace(verdict, points=points, heaps=heaps, complete=True, by_hand=True)
         verdict = replace(verdict, lost=False, questions=(), rivals=())
     if (rivals := testimony.unsure) is not None:

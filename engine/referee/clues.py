@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from engine.cards import DECK, Card
 from engine.evidence import Arrival, Blind, Lull, Sweep
 from engine.heap import mask_of
 from engine.referee import odds
 from engine.referee.seats import learn_seating
+from engine.referee.supply import Supply
 from engine.rules import HAND_SIZE, PLAYS_IN_ROUND, Rules
 from engine.testimony import Entered, Item, Testimony, arrival_of
 
@@ -39,8 +41,8 @@ class Clue:
     any_card: float = 0.0
     nothing: float = 1.0
     quick: bool = False
-    # For each offer, the chance that no other item is that card. It only guides the search.
-    unrivalled: dict[Card, float] = field(default_factory=dict)
+    # The cards that the items after it leave free.
+    later: Supply = field(default_factory=Supply)
 
     @property
     def captures(self) -> bool | None:
@@ -50,6 +52,12 @@ class Clue:
 def _doubt(trust: float) -> float:
     trust = min(max(trust, 0.01), odds.MOST_TRUST)
     return (1 - trust) / trust
+
+
+def _claims(item: Item) -> dict[Card, float]:
+    if isinstance(item, Arrival):
+        return {card: likelihood * min(item.trust, odds.MOST_TRUST) for card, likelihood in item.candidates}
+    return {item.card: 1} if isinstance(item, Entered) and item.card else {}
 
 
 def _gap(before: Item | None, item: Item | None, testimony: Testimony) -> Gap:
@@ -77,28 +85,20 @@ class Clues:
         # Each seat that the leader may have is searched; with no hints they are all alike.
         self.leader_seats = rules.players if self.seating else 1
         self.entered = mask_of(item.card for item in items if isinstance(item, Entered) and item.card)
-        self.unclaimed = [float(not self.entered >> card & 1) for card in DECK]
-        for item in items:
-            if isinstance(item, Arrival):
-                for card, likelihood in item.candidates:
-                    self.unclaimed[card] *= 1 - likelihood * min(item.trust, odds.MOST_TRUST)
-        self.likely_unseen = mask_of(card for card in DECK if self.unclaimed[card] > 0.1)
-        self._supply: dict[int, float] = {}
+        supplies = list(accumulate(map(_claims, reversed(items)), Supply.without, initial=Supply()))
+        self.unclaimed = supplies.pop()
+        self.likely_unseen = mask_of(card for card in DECK if self.unclaimed.share(card) > 0.1)
         self.clues = [
             self._clue(item, _gap(before, item, testimony))
             for before, item in zip((None, *items), (*items, None), strict=True)
         ]
+        for clue, later in zip(self.clues, reversed(supplies), strict=False):
+            clue.later = later
         timed = [(clue, arrival) for clue in self.clues if (arrival := arrival_of(clue.item))]
         for (_, earlier), (clue, arrival) in zip(timed, timed[1:], strict=False):  # noqa: RUF007
             clue.quick = arrival.t - earlier.t < odds.QUICK_SECONDS
         lull = bool(items) and isinstance(items[-1], Lull)
         self.unfinished = odds.UNFINISHED_WHEN_OVER if testimony.over else odds.UNFINISHED_IN_LULL if lull else 1.0
-
-    def supply(self, cards: int) -> float:
-        """About how many of these cards no item accounts for."""
-        if cards not in self._supply:
-            self._supply[cards] = sum(share for card, share in enumerate(self.unclaimed) if cards >> card & 1)
-        return self._supply[cards]
 
     def opens_deal(self, stage: int) -> bool:
         return stage > 1 and (stage - 1) % (HAND_SIZE * self.rules.players) == 0
@@ -112,7 +112,6 @@ class Clues:
         elif isinstance(item, Entered):
             clue.nothing, clue.any_card = 0, float(item.card is None)
             clue.offers = {item.card: 1} if item.card else {}
-            clue.unrivalled = dict(clue.offers)
         elif isinstance(item, Arrival):
             self._weigh_arrival(clue, item)
         return clue
@@ -124,9 +123,7 @@ class Clues:
         for card, likelihood in arrival.candidates:
             if not self.entered >> card & 1:
                 clue.offers[card] = likelihood
-                clue.unrivalled[card] = self.unclaimed[card] / (1 - likelihood * min(arrival.trust, odds.MOST_TRUST))
         for suit in range(4) if arrival.card else ():
             sibling = Card.of(arrival.candidates[0][0].rank, suit)
             if self.likely_unseen >> sibling & 1:
                 clue.offers[sibling] = clue.offers.get(sibling, 0) + odds.MISREAD * odds.MISREAD_SUIT_SHARE / 3
-                clue.unrivalled.setdefault(sibling, self.unclaimed[sibling])

@@ -38,18 +38,18 @@ class Outlook:
 
 def _transitions(clues: Clues, moves: Callable[[int], tuple[Move, ...]], unseen: bool) -> Table:
     """Weights by (captures or not, new top, old top)."""
-    table, everything = np.zeros((2, TOPS, TOPS)), clues.supply(ALL_CARDS) + 1e-9
+    table, everything = np.zeros((2, TOPS, TOPS)), clues.unclaimed.count(ALL_CARDS) + 1e-9
     for top in range(TOPS):
         for move in moves(top):
-            below = clues.supply(move.below) / everything if move.matched not in (None, top) else 1
+            below = clues.unclaimed.count(move.below) / everything if move.matched not in (None, top) else 1
             table[int(move.captures), move.top, top] += (
-                habits.ON_AVERAGE[move.choice] * below * (clues.supply(move.cards) if unseen else 1)
+                habits.ON_AVERAGE[move.choice] * below * (clues.unclaimed.count(move.cards) if unseen else 1)
             )
     return table
 
 
 def _before_play(after: Table, transitions: Table, gap: Gap) -> Table:
-    before = np.zeros_like(after)
+    before = np.zeros(after.shape)
     before[:, :-1] = after[:, 1:] @ transitions * _DRAW
     before[:, 0, TURNING] += after[:, 0, TURNING] * transitions[TURNING, TURNING] * _DRAW[0, 0]
     before[..., CAPTURED] *= gap.unswept
@@ -77,7 +77,7 @@ def look_ahead(clues: Clues) -> list[Outlook]:
         if isinstance(clue.item, Sweep):
             after_gap = _before_sweep(after, clue)
         elif clue.offers or clue.any_card:
-            offers = (known[card.rank] * weight * clue.unrivalled[card] for card, weight in clue.offers.items())
+            offers = (known[card.rank] * weight * (clue.later.share(card) or 1) for card, weight in clue.offers.items())
             both = sum(offers, unseen * clue.any_card)
             after_gap = _before_play(
                 after, both.sum(0) if clue.captures is None else both[int(clue.captures)], clue.gap

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+from engine.cards import Card
 from engine.heap import SCORING_CARDS, Heap, cards_in
 from engine.referee.elimination import Outcome
 from engine.testimony import Claim
@@ -22,7 +23,7 @@ CHECKABLE = (*_EFFORT, Topic.SCORE)
 
 def answer_in(heaps: Sequence[Heap], topic: Topic, subject: int | None) -> Answer:
     if topic is Topic.HOLDER:
-        return (next((side for side, heap in enumerate(heaps) if heap.scoring >> (subject or 0) & 1), NOBODY),)
+        return (next((side for side, heap in enumerate(heaps) if heap.holds(Card(subject or 0))), NOBODY),)
     if topic is Topic.CARD_POINTS:
         return (heaps[subject or 0].card_points,)
     if topic is Topic.MAJORITY:

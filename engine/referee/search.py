@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.cards import DECK, Card
@@ -17,6 +17,9 @@ from engine.referee.moves import CAPTURED, EMPTY, Move, known_moves, unseen_move
 from engine.referee.position import Position
 from engine.rules import HAND_SIZE
 from engine.testimony import Entered
+
+# A guide is carried forward by rough factors. Left at that, the beam fills with readings that need one card twice.
+_CLUES_BETWEEN_RECOUNTS = 2
 
 
 class Step(NamedTuple):
@@ -74,9 +77,8 @@ class _Beam:
         if position.blanks:
             blanks = [(cards & self._likely_unseen, side, on_blank) for cards, side, on_blank in position.blanks]
             key = position[:7], *blanks, position[8:]
-        twin = self._readings.get(key)
-        if twin is None:
-            self._readings[key] = Reading(position, weight, guide, promise, last)
+        new = Reading(position, weight, guide, promise, last)
+        if (twin := self._readings.setdefault(key, new)) is new:
             return
         if weight > twin.weight:
             twin.position, twin.guide, twin.last = position, guide, last
@@ -84,7 +86,7 @@ class _Beam:
         twin.promise += promise
 
     def best(self, count: int) -> list[Reading]:
-        return heapq.nlargest(count, self._readings.values(), key=lambda reading: reading.promise)
+        return sorted(self._readings.values(), key=attrgetter("promise"), reverse=True)[:count]
 
 
 class Search:
@@ -95,16 +97,19 @@ class Search:
         heaps = (Heap(),) * self._rules.sides
         readings = [Reading(Position(seat, heaps), 1, 1, 1, None) for seat in range(self._clues.leader_seats)]
         for index, outlook in enumerate(self._outlooks):
+            promised = self._best_promise(readings, outlook)
             # The outlook can count on a card that is used, and then everything real lies below the cutoff.
             for cutoff in (breadth.cutoff, breadth.cutoff**2, 0):
-                survivors = self._advance(readings, index, outlook, Breadth(breadth.readings, cutoff))
-                if survivors and survivors[0].promise > cutoff**0.5 * self._best_promise(readings, outlook):
+                survivors = self._advance(readings, index, outlook, breadth.readings, promised * cutoff)
+                if survivors and survivors[0].promise > promised * cutoff**0.5:
                     break
             if not survivors:
                 return []
             readings, scale = survivors, max(reading.weight for reading in survivors)
             for reading in readings:
                 reading.weight /= scale
+                if index % _CLUES_BETWEEN_RECOUNTS == 0:
+                    reading.guide = self._clues.clues[index].later.ways(reading.position)
         return readings
 
     @staticmethod
@@ -112,9 +117,8 @@ class Search:
         table = outlook.before_gap
         return max(r.weight * r.guide * table.item(r.position[0], r.position.stage, r.position.top) for r in readings)
 
-    def _advance(self, readings: list[Reading], index: int, outlook: Outlook, breadth: Breadth) -> list[Reading]:
-        clue, floor = self._clues.clues[index], self._best_promise(readings, outlook) * breadth.cutoff
-        beam = _Beam(self._clues, outlook.after_clue, floor)
+    def _advance(self, readings: list[Reading], index: int, outlook: Outlook, most: int, floor: float) -> list[Reading]:
+        clue, beam = self._clues.clues[index], _Beam(self._clues, outlook.after_clue, floor)
         for missed in range(clue.gap.most_missed + 1):
             further = _Beam(self._clues, outlook.before_gap, floor)
             for reading in readings:
@@ -125,9 +129,9 @@ class Search:
                     self._explain(reading, index, clue, beam)
                 if missed < clue.gap.most_missed and estimate * outlook.before_gap.item(point) - direct > floor:
                     self._play(reading, index, further, None, 1, 1, unseen_moves(position.top), missed=True)
-            if not (readings := further.best(breadth.readings // (1 + missed))):
+            if not (readings := further.best(most // (1 + missed))):
                 break
-        return beam.best(breadth.readings)
+        return beam.best(most)
 
     def _explain(self, reading: Reading, index: int, clue: Clue, beam: _Beam) -> None:
         position = reading.position
@@ -145,17 +149,16 @@ class Search:
         ahead = self._outlooks[index].best_top.item(position.leader_seat, position.stage + 1) if position.stage else 1e9
         most = reading.weight * reading.guide * fit * ahead * habits.MOST / (len(DECK) - position.stage)
         for card, weight in clue.offers.items():
-            if most * weight * clue.unrivalled[card] > beam.floor and not position.used >> card & 1:
-                moves = known_moves(position.top, card >> 2)
-                self._play(reading, index, beam, card, weight * fit, clue.unrivalled[card], moves)
-        if most * clue.any_card * self._clues.supply(ALL_CARDS) > beam.floor:
+            if not position.used >> card & 1 and most * weight * (free := clue.later.share(card) or 1) > beam.floor:
+                self._play(reading, index, beam, card, weight * fit, free, known_moves(position.top, card >> 2))
+        if most * clue.any_card * self._clues.unclaimed.count(ALL_CARDS) > beam.floor:
             self._play(reading, index, beam, None, clue.any_card * fit, 1, unseen_moves(position.top))
 
     def _play(
         self, reading: Reading, index: int, beam: _Beam, card: Card | None, fit: float, guide: float,
         moves: Iterable[Move], missed: bool = False,
     ) -> None:  # fmt: skip
-        position, clue, supply = reading.position, self._clues.clues[index], self._clues.supply
+        position, clue, supply = reading.position, self._clues.clues[index], self._clues.unclaimed.count
         fit *= reading.weight / (len(DECK) - position.stage) * (clue.gap.unswept if position.top == CAPTURED else 1)
         held = HAND_SIZE - (position.stage - 1) // self._rules.players % HAND_SIZE
         chances = habits.ODDS[held - 1][min(position.pile_size, 4)]

@@ -1,9 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from benchmarks.referee import simulate, truthful_reply
-from datasets.noisy_evidence import CLEAN, Noise
+from datasets.deals import play_round
+from datasets.noisy_evidence import CLEAN, Noise, NoisyCamera
 from engine.cards import JACK, Card
 from engine.evidence import Arrival, Blind, Sweep
 from engine.referee import judge
@@ -130,6 +132,14 @@ def test_a_capture_from_the_wrong_seat_is_not_credited_by_turn_in_silence(seed):
     for card in played.plays:
         really.play(card, really.player + 1 if card == evidence[place - 1].card else None)
     assert right_or_asked(verdict_on(evidence), really)
+
+
+@pytest.mark.parametrize("seed", [203, 1212, 1616, 1919])
+def test_readings_that_need_one_card_twice_do_not_crowd_out_the_true_one(seed):
+    rng = np.random.default_rng([7, seed])
+    played = play_round(rng, STANDARD).played
+    evidence = NoisyCamera(rng, Noise()).watch(played)
+    assert right_or_asked(verdict_on(evidence, over=True), played)
 
 
 def test_simulated_rounds_are_seldom_silently_wrong_and_answers_make_them_exact():

@@ -1,0 +1,57 @@
+"""Which cards the rest of a round's testimony leaves free. It only guides the search."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from engine.cards import Card
+from engine.heap import ALL_CARDS
+from engine.referee.position import Position
+
+# A card that an item claims is still free if that was a misread or a phantom.
+_LEAST_FREE = 0.005
+_SURELY_CLAIMED = 4 * _LEAST_FREE
+
+
+class Supply:
+    """With no `claims`, every card is free."""
+
+    def __init__(self, whole: int = ALL_CARDS, partial: Mapping[Card, float] | None = None, never: int = 0) -> None:
+        self._whole, self._partial, self._never = whole, partial or {}, never
+        self._counts: dict[int, float] = {}
+
+    def without(self, claims: Mapping[Card, float]) -> Supply:
+        """After an item that is each of these cards with the chance given."""
+        if not claims:
+            return self
+        whole, partial, never = self._whole, dict(self._partial), self._never
+        for card, chance in claims.items():
+            share = self.share(card) * (1 - chance)
+            whole, never = whole & ~(1 << card), never | (share == 0) << card
+            partial[card] = share
+        return Supply(whole, {card: share for card, share in partial.items() if share > _SURELY_CLAIMED}, never)
+
+    def share(self, card: Card) -> float:
+        return self.count(1 << card)
+
+    def count(self, cards: int) -> float:
+        """About how many of these cards are free."""
+        if cards not in self._counts:
+            claimed = cards & ~self._whole & ~self._never
+            count = (cards & self._whole).bit_count() + _LEAST_FREE * claimed.bit_count()
+            for card, share in self._partial.items():
+                count += share - _LEAST_FREE if cards >> card & 1 else 0
+            self._counts[cards] = count
+        return self._counts[cards]
+
+    def ways(self, position: Position) -> float:
+        """The chance that the cards it has used are free, times about how many ways its blanks can be filled."""
+        ways, contested = 1.0, position.used & ~self._whole
+        while contested:
+            card = contested & -contested
+            ways, contested = ways * (self.count(card) or 1), contested ^ card
+        needs = sorted(blank.cards & ~position.used for blank in position.blanks)
+        for place, cards in enumerate(needs):
+            taken = sum(not other & ~cards for other in needs[:place])
+            ways *= max(self.count(cards) - taken, _LEAST_FREE * (cards.bit_count() - taken), 0)
+        return ways
