@@ -148,9 +148,7 @@ def _doctor(options: argparse.Namespace) -> None:
 
 def _dashboard(options: argparse.Namespace) -> None:
     from pisti.launcher import launch
-    from vision.reading import load_reader
 
-    load_reader(options.model)
     demo, browser = options.command == "demo", not options.no_browser
     launch(
         source=options.source, port=options.port, lan=options.lan, demo=demo, model=options.model, open_browser=browser

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from pisti.access import SECRET_PARAMETER
 from pisti.camera_choice import CameraChoice
 from pisti.store import Store, data_folder
 from pisti.table import Table
 from pisti.uploads import Uploads
+from vision.reading import CardReader
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Household:
 _household: Household | None = None
 
 
-def open_household(model: Path | None = None, invitation: Invitation | None = None) -> Household:
+def open_household(reader: CardReader | None = None, invitation: Invitation | None = None) -> Household:
     """Raises NewerDatabase."""
     global _household
-    _household = Household(Table(Store(data_folder()), model), invitation)
+    _household = Household(Table(Store(data_folder()), reader), invitation)
     return _household
 
 

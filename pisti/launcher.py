@@ -15,6 +15,7 @@ from streamlit.web.bootstrap import load_config_options
 from pisti.camera_choice import is_live
 from pisti.household import Household, Invitation, close_household, open_household
 from pisti.listening import LOOPBACK, lan_address, listen
+from vision.reading import load_reader
 from vision.sources import request_camera_access
 from vision.sources.address import parse_source
 
@@ -45,13 +46,14 @@ STREAMLIT_SETTINGS: dict[str, object] = {
 def launch(
     *, source: str | None, port: int | None, lan: bool, demo: bool, model: Path | None, open_browser: bool
 ) -> None:
-    """Call it on the main thread. Raises PortUnavailable, NewerDatabase or SourceError before anything is served."""
+    """Call it on the main thread. A bad model, port, database or source raises before anything is served."""
+    reader = load_reader(model)
     with ExitStack() as cleanup:
         sockets = [cleanup.enter_context(listener) for listener in listen(port, lan)]
         port = sockets[0].getsockname()[1]
         invitation = Invitation(lan_address(), port, secrets.token_urlsafe(16)) if lan else None
         cleanup.callback(close_household)
-        set_table(open_household(model, invitation), source, demo)
+        set_table(open_household(reader, invitation), source, demo)
         server, address = build_server(), f"http://{LOOPBACK}:{port}"
         print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
         if invitation:

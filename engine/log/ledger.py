@@ -115,10 +115,7 @@ class Ledger:
         if old is None:
             return []
         start = len(old.items) if change.first is None else old.items.index(change.first)
-        new = RoundFile(
-            change.id,
-            old.items[start:],
-        )
+        new = RoundFile(change.id, old.items[start:])
         since = min((self._added_at[number] for number in new.items), default=len(self.entries))
         new.shaped_by = [place for place in old.shaped_by if place >= since]
         del old.items[start:]

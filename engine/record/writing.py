@@ -42,9 +42,7 @@ def _cards(rules: Rules, verdict: Verdict, guessing: bool) -> list[str]:
         card = turn.guess if guessing or turn.seen else None
         word = str(card or "?") + "!" * (turn.taker is not None and not (card and (below_known or card.rank == JACK)))
         in_turn = rules.side_of(verdict.leader + place - len(verdict.up))
-        words.append(
-            word + (f"@{turn.taker + 1}" if turn.taker not in (None, in_turn) and turn.taker is not None else "")
-        )
+        words.append(word if turn.taker is None or turn.taker == in_turn else f"{word}@{turn.taker + 1}")
         below_known = card is not None
     up, plays = words[: len(verdict.up)], words[len(verdict.up) :]
     rows = (plays[start : start + _CARDS_IN_LINE] for start in range(0, len(plays), _CARDS_IN_LINE))
@@ -60,13 +58,14 @@ def _reads_back(setup: Setup, verdict: Verdict, lines: list[str]) -> bool:
     return same and (verdict.provisional or not again.provisional)
 
 
+def _doubt(verdict: Verdict) -> list[str]:
+    rivals = " or ".join(" ".join(map(str, points)) for points in verdict.rivals)
+    return [f"unsure: {'yes' if verdict.lost or not rivals else rivals}"] * verdict.provisional
+
+
 def _round(setup: Setup, verdict: Verdict, last: bool) -> list[str]:
     """Unseen cards stay `?` if that gives the score; else they are filled in, or the score is written alone."""
-    if verdict.provisional:
-        rivals = " or ".join(" ".join(map(str, points)) for points in verdict.rivals)
-        doubt = [f"unsure: {'yes' if verdict.lost or not rivals else rivals}"]
-    else:
-        doubt = []
+    doubt = _doubt(verdict)
     if last and not verdict.complete:
         return [*doubt, *_cards(setup.rules, verdict, guessing=True)] if verdict.under_way else []
     for guessing in (False, True) if verdict.under_way else ():

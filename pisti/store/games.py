@@ -19,6 +19,7 @@ from pisti.store.codec import decode, encode
 from pisti.store.database import StoreTrouble, open_database
 
 MAX_PICTURES = 5000
+_BETWEEN_SOURCES_SECONDS = 60
 _Statement = tuple[str, tuple[object, ...]]
 
 
@@ -36,6 +37,13 @@ class Camerawork:
     zone: tuple[float, ...] | None = None
     pile: tuple[float, ...] | None = None
     demo: bool = False
+
+    def with_source(self, source: str | None) -> Camerawork:
+        """Another source shows another view, and takes up the log's time after a pause."""
+        if source == self.source:
+            return self
+        clock = self.watched and self.watched + _BETWEEN_SOURCES_SECONDS
+        return Camerawork(source=source, clock=clock, watched=self.watched, demo=self.demo)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -51,7 +51,7 @@ def home(own_data_folder, monkeypatch):
 def camera(home, monkeypatch):
     with MjpegServer(STATIC, fps=10, loop=True) as stream:
         scripted = ScriptedCamera(stream)
-        monkeypatch.setattr("pisti.table.Tracker", scripted.tracker)
+        monkeypatch.setattr("pisti.filming.Tracker", scripted.tracker)
         home.table.start_game(FAMILY, stream.url)
         yield scripted
 
