@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -18,6 +19,7 @@ from engine.testimony import Entered, Item, Testimony, arrival_of
 # A round's `stage` is 0 while the centre is being turned, and then 1 plus the number of plays.
 LAST_STAGE = PLAYS_IN_ROUND + 1
 _QUICKEST_PLAY_SECONDS = 0.7
+_MOST_ITEMS_BEFORE_START = 9
 
 
 @dataclass
@@ -32,7 +34,10 @@ class Gap:
 
 @dataclass
 class Clue:
-    """`offers` weighs named cards, `any_card` each other card, and `nothing` the item being a false report."""
+    """`offers` weighs named cards, `any_card` each other card, and `nothing` the item being a false report.
+
+    `before_round` and `after_round` weigh it being no part of play, in a reading that has not begun or has ended.
+    """
 
     item: Item | None
     gap: Gap
@@ -40,6 +45,8 @@ class Clue:
     offers: dict[Card, float] = field(default_factory=dict)
     any_card: float = 0.0
     nothing: float = 1.0
+    before_round: float = 0.0
+    after_round: float = 0.0
     quick: bool = False
     # The cards that the items after it leave free.
     later: Supply = field(default_factory=Supply)
@@ -58,6 +65,12 @@ def _claims(item: Item) -> dict[Card, float]:
     if isinstance(item, Arrival):
         return {card: likelihood * min(item.trust, odds.MOST_TRUST) for card, likelihood in item.candidates}
     return {item.card: 1} if isinstance(item, Entered) and item.card else {}
+
+
+def _latest_start(items: Sequence[Item]) -> int:
+    """Faces flash by on the backs of others as the cards are shuffled, so a round can seem to start several times."""
+    opening = enumerate(items[:_MOST_ITEMS_BEFORE_START])
+    return max((place for place, item in opening if isinstance(item, Arrival) and item.turned), default=0)
 
 
 def _gap(before: Item | None, item: Item | None, testimony: Testimony) -> Gap:
@@ -92,6 +105,9 @@ class Clues:
             self._clue(item, _gap(before, item, testimony))
             for before, item in zip((None, *items), (*items, None), strict=True)
         ]
+        for clue in self.clues[: _latest_start(items)]:
+            if isinstance(clue.item, Arrival | Sweep):
+                clue.before_round = odds.STRAY_BEFORE_ROUND / (len(DECK) if isinstance(clue.item, Arrival) else 1)
         for clue, later in zip(self.clues, reversed(supplies), strict=False):
             clue.later = later
         timed = [(clue, arrival) for clue in self.clues if (arrival := arrival_of(clue.item))]
@@ -119,6 +135,7 @@ class Clues:
     def _weigh_arrival(self, clue: Clue, arrival: Arrival) -> None:
         unexplained = max(0, 1 - sum(likelihood for _, likelihood in arrival.candidates))
         clue.nothing = _doubt(arrival.trust) / len(DECK)
+        clue.after_round = odds.STRAY_CARD_AFTER_ROUND / len(DECK)
         clue.any_card = (unexplained + odds.MISREAD * (1 - odds.MISREAD_SUIT_SHARE)) / len(DECK)
         for card, likelihood in arrival.candidates:
             if not self.entered >> card & 1:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.cards import DECK
-from engine.evidence import Arrival, Sweep
+from engine.evidence import Sweep
 from engine.heap import ALL_CARDS
 from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE, Clue, Clues, Gap
@@ -84,10 +84,10 @@ def look_ahead(clues: Clues) -> list[Outlook]:
             )
             after_gap *= (np.array(clue.seat_odds)[seats] * (pace if clue.quick else 1))[..., None]
             after_gap += after * clue.nothing
-            if isinstance(clue.item, Arrival):
-                after_gap[:, LAST_STAGE, EMPTY] += after[:, LAST_STAGE, EMPTY] * odds.STRAY_CARD_AFTER_ROUND / len(DECK)
         else:
-            after_gap = after
+            after_gap = after.copy()
+        after_gap[:, 0, TURNING] += after[:, 0, TURNING] * clue.before_round
+        after_gap[:, LAST_STAGE, EMPTY] += after[:, LAST_STAGE, EMPTY] * clue.after_round
         before_gap = further = after_gap
         missed = unseen[0] * clue.gap.missed + unseen[1] * clue.gap.missed_capturing
         for _ in range(clue.gap.most_missed):

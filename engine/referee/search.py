@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from engine.cards import DECK, Card
-from engine.evidence import Arrival, Sweep
+from engine.evidence import Sweep
 from engine.heap import ALL_CARDS, Heap
 from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE, Clue, Clues
@@ -138,9 +138,9 @@ class Search:
         if isinstance(clue.item, Sweep) and (position.top == CAPTURED or position.stage == LAST_STAGE):
             self._sweep(reading, index, clue, beam)
             return
-        after_round = isinstance(clue.item, Arrival) and (position.stage, position.top) == (LAST_STAGE, EMPTY)
-        nothing = clue.nothing + after_round * odds.STRAY_CARD_AFTER_ROUND / len(DECK)
-        beam.add(position, reading.weight * nothing, reading.guide, reading.last)
+        ended = position.stage == LAST_STAGE and position.top == EMPTY
+        stray = clue.after_round if ended else 0 if reading.last else clue.before_round
+        beam.add(position, reading.weight * (clue.nothing + stray), reading.guide, reading.last)
         if position.stage == LAST_STAGE:
             return
         fit = clue.seat_odds[(position.leader_seat + position.stage - 1) % self._rules.players]

@@ -72,6 +72,21 @@ def test_a_card_seen_in_a_hand_before_its_turn_is_not_a_play():
     assert [turn.card for turn in verdict_on(evidence).plays] == played.plays
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_cards_that_flash_by_in_the_shuffle_do_not_start_the_round(seed):
+    played, evidence = Evening(seed).round()
+    flashes = [
+        report
+        for n, card in enumerate(played.plays[20:22])
+        for report in (Arrival(id=900 + n, t=n, candidates=((card, 0.999),), turned=True), Sweep(id=910 + n, t=n + 0.5))
+    ]
+    for count in (5, len(evidence)):
+        verdict, clean = verdict_on([*flashes, *evidence[:count]]), verdict_on(evidence[:count])
+        assert [turn.card for turn in verdict.turns] == [turn.card for turn in clean.turns]
+        assert verdict.points == clean.points
+    assert not verdict.provisional
+
+
 def test_a_persons_card_outranks_a_sure_camera():
     played, evidence = Evening(2).round()
     place, stolen = place_of(evidence, played.plays[5]), played.plays[40]
