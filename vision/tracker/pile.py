@@ -49,6 +49,12 @@ class Pile:
     def empty(self) -> bool:
         return not self._holds_faces
 
+    @property
+    def top_card(self) -> Card | None:
+        """Passing over doubtful reports, which are mostly corners of buried cards."""
+        believed = (track for track in reversed(self.cards) if track not in self._said or self._said[track].trust > 0.5)
+        return next((track.card for track in believed), None)
+
     def see(self, view: View, still: bool) -> None:
         self._hands.note(view)
         self._hand_t = view.t if view.hand_on_middle > 0.15 else self._hand_t

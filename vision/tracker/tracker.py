@@ -74,7 +74,7 @@ class Tracker:
         if not (pile := self._pile) or not (view := pile.public_view):
             return None
         if not self._drawn or self._drawn[0] is not view:
-            top = [reading for reading in view.look.readings if pile.cards and reading.card == pile.cards[-1].card]
+            top = [reading for reading in view.look.readings if reading.card == pile.top_card]
             self._drawn = view, view.picture(360, top)
         return self._drawn[1]
 
