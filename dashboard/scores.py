@@ -63,7 +63,10 @@ def sides(screen: Screen, game: Game) -> Html:
 
 
 def _head(screen: Screen, game: Game) -> list[Content]:
-    return ["", *(span(f"side{side}", name) for side, name in enumerate(screen.side_names(game)))]
+    """Partners go on a line each, since a column has no room for both."""
+    setup = game.setup
+    sides = range(setup.rules.sides)
+    return ["", *([span(f"side{side}", screen.player_name(setup, p)) for p in setup.members(side)] for side in sides)]
 
 
 def _parts(screen: Screen, verdict: Verdict) -> Iterator[list[Content]]:

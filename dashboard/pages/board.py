@@ -64,7 +64,7 @@ def _footnote(screen: Screen, game: Game) -> Html:
         if player != verdict.leader
     )
     led = tag("strong", "", screen.say("board.led", name=name(verdict.leader)), test="led")
-    return div("footnote", led, span("hint", screen.say("board.or_was_it")), others)
+    return div("footnote", div("led", led, span("hint", screen.say("board.or_was_it"))), others)
 
 
 def _winner(screen: Screen, game: Game, winner: int) -> Html:
