@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from vision.tracker.site import Site, card_centre
 from vision.tracker.tracks import Track
 
+MOST_TRUST_IN_ONE_CORNER = 0.9
 _GONE_SECONDS = _ECHO_SECONDS = 0.35
 _LEAST_TRUST = 0.2
 _MOST_LOOKS_UNDECIDED = 4
@@ -16,12 +17,12 @@ def trust_in(track: Track) -> float:
     """That this is a card which was played, and no trick of the light or card passing in a hand."""
     if track.whole:
         return round((0.998 if track.stayed else 0.93) * min(1, track.sureness / 0.7), 3)
-    ceiling, strictness = (0.9, 2) if track.stayed else (0.85, 3) if track.looks > 1 else (0.75, 4)
+    ceiling, strictness = (MOST_TRUST_IN_ONE_CORNER, 2) if track.stayed else (0.85, 3) if track.looks > 1 else (0.75, 4)
     return round(ceiling * min(1, track.sureness / 0.97) ** strictness, 3)
 
 
 def lies_on(site: Site, track: Track) -> bool:
-    return site.holds(card_centre(track.last, site.width))
+    return site.holds(card_centre(track.now or track.last, site.width))
 
 
 def _is_echo(track: Track, others: Sequence[Track]) -> bool:

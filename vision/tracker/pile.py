@@ -17,6 +17,7 @@ from vision.tracker.view import View
 
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
+_CLEAR_VIEW = 0.95
 _UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
 
 
@@ -138,15 +139,15 @@ class Pile:
 
     def _take_back_sweep(self, view: View) -> None:
         """The pile was only hidden, by a sleeve or a saucer."""
-        if self._sweep and self.empty and view.faces > 0.5 and any(self._in_middle(track) for track in self._swept):
+        if self._sweep and self.empty and view.faces > 0.5 and any(self._is_back(track) for track in self._swept):
             self._reports.withdraw(self._sweep)
             self.cards, self._captured = self._swept, [track for track in self._captured if track not in self._swept]
             self._holds_faces, self._sweep, self._swept = True, None, []
 
-    def _in_middle(self, track: Track) -> bool:
-        return (
-            bool(track.now) and abs(card_centre(track.now, self.site.width) - self.site.centre) < 0.55 * self.site.width
-        )
+    def _is_back(self, track: Track) -> bool:
+        """Only a clear view counts: the next card is smeared as it lands, and can pass for one that has left."""
+        clear = any(corner.card == track.card and corner.confidence > _CLEAR_VIEW for corner in track.now)
+        return clear and abs(card_centre(track.now, self.site.width) - self.site.centre) < 0.55 * self.site.width
 
     def _see_calm(self, view: View) -> None:
         top = self.cards[-1] if self.cards else None

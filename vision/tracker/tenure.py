@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from engine.cards import Card
 from engine.evidence import Arrival
+from vision.tracker.glimpses import MOST_TRUST_IN_ONE_CORNER
 from vision.tracker.pile import Pile
 from vision.tracker.scout import Find
 from vision.tracker.site import Site
@@ -33,9 +34,11 @@ class Tenure:
         return self._cards_here > 0
 
     def note(self, arrival: Arrival) -> None:
-        if arrival.card and (arrival.card not in self._recent or arrival.turned):
+        """Only a whole face shows a deal. The stock's bottom card also lies among backs, but half hidden."""
+        self._dealt_here |= arrival.turned and arrival.trust > MOST_TRUST_IN_ONE_CORNER
+        if arrival.card and (arrival.card not in self._recent or (arrival.turned and not self._cards_here)):
             self._recent.append(arrival.card)
-            self._cards_here, self._dealt_here = self._cards_here + 1, self._dealt_here or arrival.turned
+            self._cards_here += 1
 
     def is_return(self, find: Find) -> bool:
         """Play goes on at the old place, so the move was a mistake: the stock's bottom card being dealt, say."""

@@ -15,7 +15,7 @@ from vision.reading.photo import pooled
 from vision.tracker.site import opposite_corners
 
 LEAST_PRESENCE = 0.5
-_SURE = 0.9
+_SURE, _BEYOND_DOUBT = 0.9, 0.99
 _ALIKE, _ALIKE_IN_PLACE = 0.2, 0.01
 _VIEWS_KEPT = 12
 # A doubtful card is soon forgotten, or it would swallow the real one when that is played.
@@ -80,8 +80,13 @@ class Track:
         self.stayed |= any(corner.same_place(earlier) for corner in self.now for earlier in self.last)
         pair = opposite_corners([corner for corner in self.now if corner.confidence > 0.5])
         self.whole |= pair is not None and pair[0].card.rank == pair[1].card.rank
-        self.last, self.last_t, self.looks = self.now, t, self.looks + 1
-        if fresh := [corner for corner in self.now if corner not in self.views]:
+        named = bool(self.views) and self.solid and self.sureness > _BEYOND_DOUBT
+        # A poor view somewhere else may be a like card landing, and must not draw a known card to that place.
+        placed = [c for c in self.now if not named or c.confidence > _SURE or any(map(c.same_place, self.last))]
+        self.last, self.last_t, self.looks = placed or self.last, t, self.looks + 1
+        # A half-covered corner is misread again and again, and would in time outvote the few clear views.
+        telling = (corner for corner in self.now if not named or corner.card == self.card)
+        if fresh := [corner for corner in telling if corner not in self.views]:
             self.views = deque(sorted([*self.views, *fresh], key=lambda view: view.confidence), _VIEWS_KEPT)
             # Views of a card that lies still repeat the same mistake, so they count for little more than one.
             self.likelihoods = pooled(self.views, 1 + self.whole + 0.3 * (self.looks > 1))
