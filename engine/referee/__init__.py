@@ -21,7 +21,7 @@ from engine.verdict import Question, Topic, Verdict
 
 __all__ = ["judge"]
 
-_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(24, 4e-4), Breadth(200, 1e-6)
+_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(20, 4e-4), Breadth(200, 1e-6)
 _NEARLY_A_ROUND = 38
 _PLAUSIBLE = 0.002
 

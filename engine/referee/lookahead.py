@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,10 @@ from engine.cards import DECK
 from engine.evidence import Sweep
 from engine.heap import ALL_CARDS
 from engine.referee import habits, odds
-from engine.referee.clues import LAST_STAGE, Clue, Clues, Gap
+from engine.referee.clues import LAST_STAGE, Clue, Clues
 from engine.referee.moves import CAPTURED, EMPTY, TOPS, TURNING, Move, known_moves, unseen_moves
 
 Table = NDArray[np.float64]
-_DRAW = 1 / (len(DECK) - np.arange(LAST_STAGE))[:, None]
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,22 @@ def _transitions(clues: Clues, moves: Callable[[int], tuple[Move, ...]], unseen:
     return table
 
 
-def _before_play(after: Table, transitions: Table, gap: Gap) -> Table:
+@cache
+def _draws(seats: int, unswept: float) -> Table:
+    """The chance of any one card, where a card can come at all."""
+    draws = np.zeros((seats, LAST_STAGE + 1, TOPS))
+    draws[:, :-1] = 1 / (len(DECK) - np.arange(LAST_STAGE))[:, None]
+    draws[..., CAPTURED] *= unswept
+    draws[:, 1:, TURNING] = 0
+    return draws
+
+
+def _before_play(after: Table, transitions: Table, draws: Table) -> Table:
     before = np.zeros(after.shape)
-    before[:, :-1] = after[:, 1:] @ transitions * _DRAW
-    before[:, 0, TURNING] += after[:, 0, TURNING] * transitions[TURNING, TURNING] * _DRAW[0, 0]
-    before[..., CAPTURED] *= gap.unswept
-    before[:, 1:, TURNING] = 0
+    # With seats and stages laid end to end this is one product. What crosses between seats has no draw.
+    np.dot(after.reshape(-1, TOPS)[1:], transitions, out=before.reshape(-1, TOPS)[:-1])
+    before[:, 0, TURNING] += after[:, 0, TURNING] * transitions[TURNING, TURNING]
+    before *= draws
     return before
 
 
@@ -66,7 +76,7 @@ def _before_sweep(after: Table, clue: Clue) -> Table:
 
 def look_ahead(clues: Clues) -> list[Outlook]:
     unseen = _transitions(clues, unseen_moves, unseen=True)
-    known = [_transitions(clues, lambda top, rank=rank: known_moves(top, rank), False) for rank in range(13)]  # type: ignore[misc]
+    known = [_transitions(clues, partial(known_moves, rank=rank), unseen=False) for rank in range(13)]
     seats = (np.arange(clues.leader_seats)[:, None] + np.arange(LAST_STAGE + 1) - 1) % clues.rules.players
     pace = np.array([odds.QUICK_AFTER_DEAL if clues.opens_deal(stage) else 1 for stage in range(LAST_STAGE + 1)])
     after = np.full((clues.leader_seats, LAST_STAGE + 1, TOPS), clues.unfinished)
@@ -74,14 +84,13 @@ def look_ahead(clues: Clues) -> list[Outlook]:
     after[:, 1:, TURNING] = 0
     outlooks = []
     for clue in reversed(clues.clues):
+        draws = _draws(clues.leader_seats, clue.gap.unswept)
         if isinstance(clue.item, Sweep):
             after_gap = _before_sweep(after, clue)
         elif clue.offers or clue.any_card:
             offers = (known[card.rank] * weight * (clue.later.share(card) or 1) for card, weight in clue.offers.items())
             both = sum(offers, unseen * clue.any_card)
-            after_gap = _before_play(
-                after, both.sum(0) if clue.captures is None else both[int(clue.captures)], clue.gap
-            )
+            after_gap = _before_play(after, both.sum(0) if clue.captures is None else both[int(clue.captures)], draws)
             after_gap *= (np.array(clue.seat_odds)[seats] * (pace if clue.quick else 1))[..., None]
             after_gap += after * clue.nothing
         else:
@@ -91,9 +100,10 @@ def look_ahead(clues: Clues) -> list[Outlook]:
         before_gap = further = after_gap
         missed = unseen[0] * clue.gap.missed + unseen[1] * clue.gap.missed_capturing
         for _ in range(clue.gap.most_missed):
-            further = _before_play(further, missed, clue.gap)
+            further = _before_play(further, missed, draws)
             before_gap = before_gap + further
         scale = before_gap.max() or 1
-        outlooks.append(Outlook(before_gap / scale, after_gap / scale, after / scale, after.max(2) / scale))
+        best_top = np.ascontiguousarray(after.transpose(2, 0, 1)).max(0)
+        outlooks.append(Outlook(before_gap / scale, after_gap / scale, after / scale, best_top / scale))
         after = outlooks[-1].before_gap
     return outlooks[::-1]
