@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from typing import SupportsInt
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
@@ -19,6 +20,10 @@ class Card(int):
     """A card, numbered `4 * rank + suit` so that it can index an array or a bit mask."""
 
     __slots__ = ()
+
+    def __new__(cls, number: SupportsInt) -> Card:
+        # There is one object for each card, since a long game keeps tens of thousands of them.
+        return DECK[int(number)]
 
     @classmethod
     def of(cls, rank: int, suit: int) -> Card:
@@ -61,5 +66,5 @@ class Card(int):
         return RANKS[self.rank] + SUITS[self.suit]
 
 
-DECK = tuple(Card(number) for number in range(52))
+DECK: tuple[Card, ...] = tuple(int.__new__(Card, number) for number in range(52))
 TWO_OF_CLUBS, TEN_OF_DIAMONDS = Card.parse("2C"), Card.parse("10D")

@@ -21,7 +21,7 @@ class Surface(IntEnum):
     HAND = 3
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Arrival:
     """A card landed on the pile.
 
@@ -41,7 +41,7 @@ class Arrival:
         return self.candidates[0][0] if self.candidates else None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Sweep:
     """The pile left the table."""
 
@@ -51,7 +51,7 @@ class Sweep:
     direction: float | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Blind:
     """The camera saw nothing for the `seconds` before `t`."""
 
@@ -60,7 +60,7 @@ class Blind:
     seconds: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Lull:
     """The table has been bare for a while, or the film ended with it bare."""
 

@@ -41,7 +41,7 @@ class Question:
     askable: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Turn:
     """A card on the pile: turned up by the dealer (`player` is None) or played.
 

@@ -78,8 +78,9 @@ class Scorer:
         if basis != self._open[0]:
             verdict = self._judge(file, leader, seated, first, self._start_time(place + 1))
             if file is not self.ledger.files[-1] or (verdict and verdict.complete):
-                self.settled[basis] = verdict
-                return verdict
+                # Reports that follow the last card seldom change anything, and need no copy of their own.
+                latest = next(reversed(self.settled.values()), None)
+                return self.settled.setdefault(basis, latest if latest == verdict else verdict)
             self._open = basis, verdict
         return self._open[1]
 
