@@ -42,6 +42,7 @@ class Mishap(StrEnum):
     OUT_OF_TURN = "out-of-turn"  # The next player jumps in with a capture; the one skipped plays after.
     COVERED = "covered"  # The lens is covered for three plays.
     MID_ROUND = "mid-round"  # The film starts after some plays.
+    PALMED = "palmed"  # Four cards in a row are laid under the palm, and show only when it lifts.
 
 
 class Effect(StrEnum):

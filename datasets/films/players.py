@@ -19,18 +19,19 @@ class Manner(Enum):
     NUDGING = auto()
     SLAPPED = auto()
     UNDER_THE_HAND = auto()
+    PALMED = auto()
 
 
 def lay(scene: Scene, player: int, card: Card, manner: Manner, *, stay: bool = False) -> None:
-    """Play a card; the clock stops as it lands. With `stay`, the arm is left for `sweep` to script."""
-    seat, hidden = scene.layout.seats[player], manner is Manner.UNDER_THE_HAND
+    """Play a card; the clock stops as it lands or is uncovered. With `stay`, the arm is left for `sweep` to script."""
+    seat, hidden = scene.layout.seats[player], manner in (Manner.UNDER_THE_HAND, Manner.PALMED)
     target = Pose(scene.scatter(0.36), scene.askew(seat, 0.3 if hidden else 0.7), 1)
     if scene.pile and scene.pile[-1].kind is Kind.UNREADABLE_CARD:
         target = scene.pile[-1].pose
     spin = scene.rng.uniform(-2, 2) if manner is Manner.TOSSED else 0
     held = Pose(scene.layout.hands[player], scene.askew(seat, 0.2) + spin, 1)
     start, landing = scene.now, scene.wait(REACH_TIME)
-    piece = scene.stage.add(Kind.UNREADABLE_CARD if hidden else Kind.CARD, start, held, card)
+    piece = scene.stage.add(Kind.UNREADABLE_CARD if manner is Manner.UNDER_THE_HAND else Kind.CARD, start, held, card)
     piece.move(start, landing, target, abrupt=manner is Manner.SLAPPED)
     scene.pile.append(piece)
     if manner is Manner.NUDGING:
@@ -43,6 +44,8 @@ def lay(scene: Scene, player: int, card: Card, manner: Manner, *, stay: bool = F
     if manner is not Manner.TOSSED and not stay:
         path = [(landing, target.at), (landing + (0.45 if hidden else 0.15), piece.pose.at)]
         scene.reach(player, path, grip=_PALM_GRIP if hidden else GRIP)
+    if manner is Manner.PALMED:
+        scene.wait(0.6)
 
 
 def sweep(

@@ -16,7 +16,14 @@ from engine.rules import PLAYS_IN_ROUND
 
 PAUSE_SECONDS = 600
 # These last from the first of their turns to the last; the others are timed where they are acted.
-_LASTING = (Mishap.LATE_CAPTURE, Mishap.PILE_LEFT, Mishap.MARKER_NEAR, Mishap.OUT_OF_TURN, Mishap.COVERED)
+_LASTING = (
+    Mishap.LATE_CAPTURE,
+    Mishap.PILE_LEFT,
+    Mishap.MARKER_NEAR,
+    Mishap.OUT_OF_TURN,
+    Mishap.COVERED,
+    Mishap.PALMED,
+)
 
 
 @dataclass
@@ -83,6 +90,8 @@ class _RoundActor:
         chance, lively = self._scene.rng.random(), self._scene.plan.lively
         if turn in self._story.unreadable:
             return Manner.UNDER_THE_HAND
+        if turn in self._story.mishaps.get(Mishap.PALMED, ()):
+            return Manner.PALMED
         if lively and sweeps and chance < 1 / 3:
             return Manner.SLAPPED
         if lively and not sweeps and chance < 0.15 and turn - 1 not in self._story.unreadable:

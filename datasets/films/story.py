@@ -13,7 +13,7 @@ from engine.round import Capture, Round
 from engine.rules import HAND_SIZE, PLAYS_IN_ROUND
 
 _UNREADABLE_IN_ROUGH_ROUND = 3
-_COVERED_PLAYS = 3
+_COVERED_PLAYS, _PALMED_PLAYS = 3, 4
 _DEALS_TO_TRY = 3000
 
 
@@ -79,6 +79,9 @@ def _chances(story: Story, captures: list[Capture | None], mishap: Mishap) -> It
                 fits = turn > 0 and story.in_one_deal(turn, last + 1)
             case Mishap.MID_ROUND:
                 first, fits = 0, 2 <= turn < len(captures) // 2
+            case Mishap.PALMED:
+                last = turn + _PALMED_PLAYS - 1
+                fits = story.in_one_deal(turn, last)
             case _:
                 fits = False
         if fits:

@@ -66,6 +66,22 @@ def test_each_mishap_ends_in_the_right_score_or_a_question(reader, mishap):
         assert list(game.rounds[-1].points) == film.truth["rounds"][-1]["points"]
 
 
+def test_a_card_kept_under_the_hand_until_the_next_covers_it_is_reported_unread(reader):
+    film = film_of(level="rough")
+    (truth,) = film.truth["rounds"]
+    # Two such cards in a row look like one, and a capture is reported as its sweep.
+    turns = [turn for turn in truth["unseen"] if turn not in truth["captures"] and turn - 1 not in truth["unseen"]]
+    hidden = [truth["times"][turn] for turn in turns]
+    unread = [item.t for item in tracked(reader, film.frames()) if isinstance(item, Arrival) and not item.card]
+    assert hidden and unread == pytest.approx(hidden, abs=0.5)
+
+
+def test_a_palm_that_lifts_off_its_own_card_is_one_play(reader):
+    film = film_of(level="calm", max_plays=8, mishaps={Mishap.PALMED})
+    (truth,) = film.truth["rounds"]
+    assert names(tracked(reader, film.frames())) == truth["up"] + truth["plays"]
+
+
 @pytest.mark.parametrize("shift", [60, 260])
 def test_the_pile_is_found_again_when_the_camera_is_knocked(reader, shift):
     film = film_of(level="calm", max_plays=24)

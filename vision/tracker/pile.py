@@ -18,7 +18,7 @@ from vision.tracker.view import View
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
 _CLEAR_VIEW = 0.95
-_UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
+_UNREAD_TRUST, _HANDOVER_TRUST, _BURIED_TRUST = 0.7, 0.8, 0.25
 
 
 class Pile:
@@ -96,8 +96,8 @@ class Pile:
     def _lingers(self, track: Track, t: float) -> bool:
         return t - max(track.last_t, self._sweep.t if self._sweep else 0) < _CAPTURED_CARDS_LINGER_SECONDS
 
-    def _arrival(self, t: float, view: View) -> Arrival:
-        direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05))
+    def _arrival(self, t: float, view: View, direction: float | None = None) -> Arrival:
+        direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05)) if direction is None else direction
         number, turned = self._reports.next_id(t), self.on_backs and self.empty
         self._holds_faces, self._lulled, self.on_backs, self.last_event_t = True, False, False, view.t
         return Arrival(id=number, t=round(t, 3), direction=direction, turned=turned)
@@ -105,7 +105,11 @@ class Pile:
     def _report(self, track: Track, view: View) -> None:
         # A card that could not be read at first is the same card, unless a hand has been back since.
         late = self._unread if self._unread and self._hand_t <= self._unread.t else None
-        arrival = late or self._arrival(track.first_t, view)
+        handover = self._hands.take_handover(track.first_t, view.t) if trust_in(track) > 0.5 else None
+        if handover and not late and not (self.on_backs and self.empty):
+            hidden = replace(self._arrival(handover.t, view, handover.first), trust=_HANDOVER_TRUST)
+            self._reports.add(hidden, handover.view.picture())
+        arrival = late or self._arrival(track.first_t, view, handover.second if handover else None)
         self._said[track], self._unread = replace(arrival, candidates=track.candidates, trust=trust_in(track)), None
         self.cards.append(track)
         self.last_card_t = track.first_t
@@ -130,6 +134,7 @@ class Pile:
         if self.empty:
             return
         direction = self._hands.direction(self._hand_t - 0.3, self._hand_t)
+        self._hands.forget_rest()
         t = self._last_faces.t if self._last_faces and view.t - self._last_faces.t < 1 else view.t
         self._sweep = Sweep(id=self._reports.next_id(t), t=round(t, 3), trust=0.99, direction=direction)
         self._reports.add(self._sweep, (self._last_faces or view).picture())
