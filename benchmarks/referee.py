@@ -11,6 +11,7 @@ import numpy as np
 
 from datasets.deals import play_round
 from datasets.noisy_evidence import Noise, NoisyCamera
+from engine.evidence import Lull
 from engine.heap import Heap
 from engine.referee import judge
 from engine.referee.questions import answer_in
@@ -18,6 +19,7 @@ from engine.rules import Rules
 from engine.testimony import Claim, Testimony
 from engine.verdict import Question, Topic
 
+_TIMED_ROUNDS = 20
 _CAMERAS = {"usual": Noise(), "overconfident": Noise(unwarned=1), "no-hands": Noise(hands_unseen=1)}
 
 
@@ -49,16 +51,16 @@ def simulate(rounds: int, seed: int, noise: Noise, rules: Rules) -> dict[str, fl
     return {name: counts[name] / rounds for name in ("silent", "unasked", "questions", "exact")}
 
 
-def time_updates(rounds: int, noise: Noise) -> list[float]:
-    """CPU milliseconds to judge a round again after each piece of evidence."""
-    rules, rng, times = Rules(), np.random.default_rng(0), []
+def time_updates(rounds: int, noise: Noise) -> tuple[list[float], list[float]]:
+    """CPU milliseconds to judge a round again: after each card or sweep, and once the table has gone quiet."""
+    rules, rng, in_play, afterwards = Rules(), np.random.default_rng(0), list[float](), list[float]()
     for _ in range(rounds):
         items = tuple(NoisyCamera(rng, noise).watch(play_round(rng, rules).played))
-        for count in range(1, len(items) + 1):
+        for count, item in enumerate(items, 1):
             started = time.thread_time()
             judge(rules, Testimony(items=items[:count]))
-            times.append(1000 * (time.thread_time() - started))
-    return times
+            (afterwards if isinstance(item, Lull) else in_play).append(1000 * (time.thread_time() - started))
+    return in_play, afterwards
 
 
 def main() -> None:
@@ -70,8 +72,9 @@ def main() -> None:
     noise = _CAMERAS[options.camera]
     figures = simulate(options.rounds, options.seed, noise, Rules())
     print(*(f"{figure}={value:.4f}" for figure, value in figures.items()))
-    times = np.percentile(time_updates(max(2, options.rounds // 100), noise), [50, 99, 100])
-    print("update: median {:.0f} ms, 99% within {:.0f} ms, longest {:.0f} ms".format(*times))
+    for name, times in zip(("update", "check after a round"), time_updates(_TIMED_ROUNDS, noise), strict=True):
+        median, most, longest = np.percentile(times, [50, 99, 100])
+        print(f"{name}: median {median:.0f} ms, 99% within {most:.0f} ms, longest {longest:.0f} ms")
 
 
 if __name__ == "__main__":

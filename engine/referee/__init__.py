@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from engine.evidence import Arrival, Blind
+from engine.evidence import Arrival, Blind, Lull
 from engine.heap import Heap
 from engine.referee import odds
 from engine.referee.account import count_oddities, tell
@@ -21,17 +22,24 @@ from engine.verdict import Question, Topic, Verdict
 
 __all__ = ["judge"]
 
-_QUICK, _USUAL, _THOROUGH = Breadth(12, 3e-3), Breadth(20, 4e-4), Breadth(200, 1e-6)
+_QUICK, _USUAL = Breadth(12, 3e-3), Breadth(20, 4e-4)
+_CAREFUL, _THOROUGH = Breadth(64, 1e-4), Breadth(200, 1e-6)
 _NEARLY_A_ROUND = 38
 _PLAUSIBLE = 0.002
+# An answer that leaves less than this of what was found can make a faint reading the right one.
+_UNSURPRISING = 0.1
+# Filling many blanks is slow, and a round that has them is in doubt long before its faintest readings.
+_MANY_BLANKS, _MOST_READINGS_WITH_MANY = 6, 24
 
 
 def _breadth(testimony: Testimony) -> Breadth:
-    """Early in a round only large doubts are shown. An answer can make a faint reading the right one."""
-    if any(claim.answers and claim.topic in CHECKABLE and claim.topic is not Topic.SCORE for claim in testimony.claims):
-        return _THOROUGH
-    cards = sum(isinstance(item, Arrival | Entered) for item in testimony.items)
-    return _QUICK if cards < _NEARLY_A_ROUND and testimony.filmed and not testimony.over else _USUAL
+    """Early in a round only large doubts are shown. Once play has stopped there is time to look for small ones."""
+    cards = [place for place, item in enumerate(testimony.items) if isinstance(item, Arrival | Entered)]
+    if testimony.over or any(claim.answers and claim.topic is not Topic.SCORE for claim in testimony.claims):
+        return _CAREFUL
+    if len(cards) < _NEARLY_A_ROUND:
+        return _QUICK if testimony.filmed else _USUAL
+    return _CAREFUL if any(isinstance(item, Lull) for item in testimony.items[cards[_NEARLY_A_ROUND - 1] :]) else _USUAL
 
 
 def _agrees(outcome: Outcome, claims: Sequence[Claim]) -> bool:
@@ -44,10 +52,11 @@ def _agrees(outcome: Outcome, claims: Sequence[Claim]) -> bool:
 
 @lru_cache(maxsize=4)
 def _search(rules: Rules, testimony: Testimony, leader: int, breadth: Breadth) -> tuple[Clues, list[Outcome]]:
-    """Remembered, since each answer after the first only sifts the same outcomes again."""
-    clues, found = Clues(rules, testimony), list[Outcome]()
+    """Remembered, since an answer mostly sifts the same outcomes again."""
+    clues, found, slow = Clues(rules, testimony), list[Outcome](), itertools.count()
     for reading in Search(clues, look_ahead(clues), leader).run(breadth):
-        found += outcomes(reading, rules.side_of(leader - 1), clues.unfinished)
+        if len(reading.position.blanks) <= _MANY_BLANKS or next(slow) < _MOST_READINGS_WITH_MANY:
+            found += outcomes(reading, rules.side_of(leader - 1), clues.unfinished)
     return clues, [outcome for outcome in found if outcome.weight > 0]
 
 
@@ -66,9 +75,10 @@ def _find(rules: Rules, testimony: Testimony, leader: int) -> tuple[Clues, list[
     """The outcomes that agree with people's answers; failing that, all of them, and False."""
     for breadth in (_breadth(testimony), _THOROUGH):
         clues, found = _search(rules, replace(testimony, claims=()), leader, breadth)
-        if agreeing := [outcome for outcome in found if _agrees(outcome, testimony.claims)]:
-            return clues, agreeing, True
-    return clues, found, False
+        agreeing = [outcome for outcome in found if _agrees(outcome, testimony.claims)]
+        if sum(outcome.weight for outcome in agreeing) > _UNSURPRISING * sum(outcome.weight for outcome in found):
+            break
+    return clues, agreeing or found, bool(agreeing)
 
 
 def _ask_at_end(alike: Sequence[Outcome], testimony: Testimony, surely_ended: bool) -> list[Question]:

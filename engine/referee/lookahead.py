@@ -49,11 +49,12 @@ def _transitions(clues: Clues, moves: Callable[[int], tuple[Move, ...]], unseen:
 
 
 @cache
-def _draws(seats: int, unswept: float) -> Table:
-    """The chance of any one card, where a card can come at all."""
+def _draws(seats: int, unswept: float, too_soon: tuple[int, ...]) -> Table:
+    """The chance of any one card, where a card can come at all. At the stages `too_soon`, a deal should come first."""
     draws = np.zeros((seats, LAST_STAGE + 1, TOPS))
     draws[:, :-1] = 1 / (len(DECK) - np.arange(LAST_STAGE))[:, None]
     draws[..., CAPTURED] *= unswept
+    draws[:, too_soon] *= odds.QUICK_AFTER_DEAL
     draws[:, 1:, TURNING] = 0
     return draws
 
@@ -78,20 +79,20 @@ def look_ahead(clues: Clues) -> list[Outlook]:
     unseen = _transitions(clues, unseen_moves, unseen=True)
     known = [_transitions(clues, partial(known_moves, rank=rank), unseen=False) for rank in range(13)]
     seats = (np.arange(clues.leader_seats)[:, None] + np.arange(LAST_STAGE + 1) - 1) % clues.rules.players
-    pace = np.array([odds.QUICK_AFTER_DEAL if clues.opens_deal(stage) else 1 for stage in range(LAST_STAGE + 1)])
+    deals = tuple(filter(clues.opens_deal, range(LAST_STAGE)))
     after = np.full((clues.leader_seats, LAST_STAGE + 1, TOPS), clues.unfinished)
     after[:, LAST_STAGE] = 1
     after[:, 1:, TURNING] = 0
     outlooks = []
     for clue in reversed(clues.clues):
-        draws = _draws(clues.leader_seats, clue.gap.unswept)
+        draws = _draws(clues.leader_seats, clue.gap.unswept, deals if clue.quick else ())
         if isinstance(clue.item, Sweep):
             after_gap = _before_sweep(after, clue)
         elif clue.offers or clue.any_card:
             offers = (known[card.rank] * weight * (clue.later.share(card) or 1) for card, weight in clue.offers.items())
             both = sum(offers, unseen * clue.any_card)
             after_gap = _before_play(after, both.sum(0) if clue.captures is None else both[int(clue.captures)], draws)
-            after_gap *= (np.array(clue.seat_odds)[seats] * (pace if clue.quick else 1))[..., None]
+            after_gap *= np.array(clue.seat_odds)[seats, None]
             after_gap += after * clue.nothing
         else:
             after_gap = after.copy()

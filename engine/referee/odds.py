@@ -19,14 +19,14 @@ ON_SWEEP_ALONE = 0.3
 
 # A new deal takes time, so a card that follows at once seldom opens one.
 QUICK_SECONDS = 3.0
-QUICK_AFTER_DEAL = 0.1
+QUICK_AFTER_DEAL = 0.05
 
 # Stopping short of 48 plays, when the table has gone quiet and when the next round has begun.
 UNFINISHED_IN_LULL = 0.02
 UNFINISHED_WHEN_OVER = 1e-7
 
 # A score counts as certain while all its rivals together stay below this.
-DOUBT = 0.06
+DOUBT = 0.07
 DOUBT_MID_ROUND = 0.1
 # With no camera there are no far-fetched readings to discount: any card that fits a ? is a rival.
 DOUBT_UNFILMED = 1e-4

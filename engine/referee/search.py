@@ -144,8 +144,6 @@ class Search:
         if position.stage == LAST_STAGE:
             return
         fit = clue.seat_odds[(position.leader_seat + position.stage - 1) % self._rules.players]
-        if clue.quick and self._clues.opens_deal(position.stage):
-            fit *= odds.QUICK_AFTER_DEAL
         ahead = self._outlooks[index].best_top.item(position.leader_seat, position.stage + 1) if position.stage else 1e9
         most = reading.weight * reading.guide * fit * ahead * habits.MOST / (len(DECK) - position.stage)
         for card, weight in clue.offers.items():
@@ -160,6 +158,8 @@ class Search:
     ) -> None:  # fmt: skip
         position, clue, supply = reading.position, self._clues.clues[index], self._clues.unclaimed.count
         fit *= reading.weight / (len(DECK) - position.stage) * (clue.gap.unswept if position.top == CAPTURED else 1)
+        if clue.quick and self._clues.opens_deal(position.stage):
+            fit *= odds.QUICK_AFTER_DEAL
         held = HAND_SIZE - (position.stage - 1) // self._rules.players % HAND_SIZE
         chances = habits.ODDS[held - 1][min(position.pile_size, 4)]
         for move in moves:
