@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.cards import Card
 from engine.heap import ALL_CARDS, SCORING_CARDS, Heap, cards_in, with_majority
-from engine.referee import odds
+from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE
 from engine.referee.position import Blank
 from engine.referee.search import Reading
@@ -57,7 +57,8 @@ def _fillings(unseen: int, blanks: tuple[Blank, ...], first_taker: int, sides: i
                     if bit & SCORING_CARDS:
                         won = (*scoring[: blank.side], scoring[blank.side] | bit, *scoring[blank.side + 1 :])
                     key = left & ~bit, won, card >> 2 if rank_matters else -1
-                    longer = Filling(filling.ways, won, (*filling.example, card), (*filling.options, bit))
+                    ways = filling.ways * (habits.MATCH_PASSED if bit & blank.passed else 1)
+                    longer = Filling(ways, won, (*filling.example, card), (*filling.options, bit))
                     grown[key] = grown[key].merged(longer) if key in grown else longer
         partial = dict(heapq.nlargest(_MOST_PARTIAL_FILLINGS, grown.items(), key=lambda entry: entry[1].ways))
     whole: dict[tuple[int, ...], Filling] = {}

@@ -23,6 +23,9 @@ _BY_CARDS_HELD = {
 }
 _JACK_BY_PILE = ((1.0, 0.4, 0.5, 0.6), (1.0, 0.6, 0.8, 1.1), (1.0, 1.0, 1.3, 1.8), (1.0, 1.7, 2.4, 3.1))
 
+# That a player held a matching card and played another. The simulated players do so less often than this.
+MATCH_PASSED = 0.08
+
 # For the look-ahead, which knows neither the hand nor the size of the pile.
 ON_AVERAGE = (1.0, 0.88, 2.3, 0.35, 1.3)
 MOST = 3.6

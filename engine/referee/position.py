@@ -13,11 +13,15 @@ ON_TABLE = -1
 
 
 class Blank(NamedTuple):
-    """An unseen card. `on_blank` says that it lies on the previous blank without matching it."""
+    """An unseen card. `on_blank` says that it lies on the previous blank without matching it.
+
+    `passed` are the cards with which its player could have made a match earlier in that hand.
+    """
 
     cards: int
     side: int = ON_TABLE
     on_blank: bool = False
+    passed: int = 0
 
 
 class Position(NamedTuple):
@@ -39,14 +43,14 @@ class Position(NamedTuple):
         """After `side` has taken what is on the table."""
         heaps = list(self.heaps)
         heaps[side] = heaps[side].taking(self.pile_size, self.pile_scoring, *self.pisti)
-        blanks = tuple(Blank(b.cards, side, b.on_blank) if b.side == ON_TABLE else b for b in self.blanks)
+        blanks = tuple(Blank(b.cards, side, *b[2:]) if b.side == ON_TABLE else b for b in self.blanks)
         first = side if self.first_taker is None else self.first_taker
         return Position(self.leader_seat, tuple(heaps), self.stage, EMPTY, self.used, 0, 0, blanks, first, side)
 
     def settled(self) -> Position:
         return self.collected(self.taker) if self.top == CAPTURED and self.taker is not None else self
 
-    def played(self, rules: Rules, move: Move, card: Card | None, side: int) -> Position | None:
+    def played(self, rules: Rules, move: Move, card: Card | None, side: int, passed: int) -> Position | None:
         """After a card, or None if no card is left that could make this move."""
         seat, heaps, stage, top, used, size, scoring, blanks, first_taker, taker, pisti = self.settled()
         if move.top == TURNING and used.bit_count() + len(blanks) == CENTRE_CARDS - 1:
@@ -56,11 +60,11 @@ class Position(NamedTuple):
         if top == UNSEEN and move.below != ALL_CARDS:
             if not blanks[-1].cards & move.below & ~used:
                 return None
-            blanks = (*blanks[:-1], Blank(blanks[-1].cards & move.below, ON_TABLE, blanks[-1].on_blank))
+            blanks = (*blanks[:-1], Blank(blanks[-1].cards & move.below, *blanks[-1][1:]))
         if card is None:
             if not move.cards & ~used:
                 return None
-            blanks = (*blanks, Blank(move.cards, ON_TABLE, top == move.top == UNSEEN))
+            blanks = (*blanks, Blank(move.cards, ON_TABLE, top == move.top == UNSEEN, passed & move.cards))
         if move.top == CAPTURED:
             taker = side
             if size == 1 and move.matched is not None:

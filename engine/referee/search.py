@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from engine.cards import DECK, Card
 from engine.evidence import Sweep
-from engine.heap import ALL_CARDS, Heap
+from engine.heap import ALL_CARDS, RANK_MASKS, Heap
 from engine.referee import habits, odds
 from engine.referee.clues import LAST_STAGE, Clue, Clues
 from engine.referee.lookahead import Outlook, Table
-from engine.referee.moves import CAPTURED, EMPTY, Move, known_moves, unseen_moves
+from engine.referee.moves import CAPTURED, EMPTY, UNSEEN, Move, known_moves, unseen_moves
 from engine.referee.position import Position
 from engine.rules import HAND_SIZE
 from engine.testimony import Entered
@@ -42,6 +42,21 @@ class Reading:
     guide: float
     promise: float
     last: Step | None
+
+    def matches_passed(self, turns: int, players: int) -> int:
+        """The cards that would have matched on the last `turns` of whoever plays next, where they made no match."""
+        cards, step, stage = 0, self.last, self.position.stage + 1
+        while step and step.previous and step.position.stage >= max(2, stage - turns * players):
+            faced = step.previous.position.top
+            if (
+                step.move
+                and step.move.matched is None
+                and faced < UNSEEN
+                and (stage - step.position.stage) % players == 0
+            ):
+                cards |= RANK_MASKS[faced]
+            step = step.previous
+        return cards
 
     def steps(self) -> list[Step]:
         steps, step = [], self.last
@@ -75,7 +90,10 @@ class _Beam:
             return
         key: Hashable = position
         if position.blanks:
-            blanks = [(cards & self._likely_unseen, side, on_blank) for cards, side, on_blank in position.blanks]
+            likely = self._likely_unseen
+            blanks = [
+                (cards & likely, side, on_blank, passed & likely) for cards, side, on_blank, passed in position.blanks
+            ]
             key = position[:7], *blanks, position[8:]
         new = Reading(position, weight, guide, promise, last)
         if (twin := self._readings.setdefault(key, new)) is new:
@@ -179,7 +197,8 @@ class Search:
                 continue
             named = clue.item.player if isinstance(clue.item, Entered) and not missed else None
             side = self._rules.side_of(self._leader + position.stage - 1 if named is None else named)
-            if after := position.played(self._rules, move, card, side):
+            passed = 0 if card else reading.matches_passed(HAND_SIZE - held, self._rules.players)
+            if after := position.played(self._rules, move, card, side, passed):
                 beam.add(after, weight, estimate, Step(reading.last, index, after, move, card, missed))
 
     def _sweep(self, reading: Reading, index: int, clue: Clue, beam: _Beam) -> None:
