@@ -64,8 +64,8 @@ class Game:
         for count, verdict in enumerate(rounds, 1):
             for side in sides:
                 possible = [points[side] for points in (verdict.points, *verdict.rivals)]
-                lowest[side] += 0 if verdict.lost else min(possible)
-                highest[side] += math.inf if verdict.lost else max(possible)
+                lowest[side] += 0 if verdict.wide_open else min(possible)
+                highest[side] += math.inf if verdict.wide_open else max(possible)
             if verdict.complete or count < len(rounds):
                 possible_winners = dict(_possible_winners(lowest, highest, setup.rules.target))
                 contenders |= possible_winners.keys()

@@ -106,3 +106,8 @@ class Verdict:
     @property
     def provisional(self) -> bool:
         return bool(self.questions)
+
+    @property
+    def wide_open(self) -> bool:
+        """In doubt, and not just between the scores that it names."""
+        return self.lost or (self.provisional and not self.rivals)

@@ -60,7 +60,7 @@ def _reads_back(setup: Setup, verdict: Verdict, lines: list[str]) -> bool:
 
 def _doubt(verdict: Verdict) -> list[str]:
     rivals = " or ".join(" ".join(map(str, points)) for points in verdict.rivals)
-    return [f"unsure: {'yes' if verdict.lost or not rivals else rivals}"] * verdict.provisional
+    return [f"unsure: {'yes' if verdict.wide_open else rivals}"] * verdict.provisional
 
 
 def _round(setup: Setup, verdict: Verdict, last: bool) -> list[str]:

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from engine.game import Setup
+from engine.game import Game, Setup
 from engine.record import read_record
+from engine.verdict import Question, Topic
 
 
 @pytest.mark.parametrize(
@@ -21,6 +24,12 @@ from engine.record import read_record
 )
 def test_a_winner_needs_a_finished_round_and_no_doubt_that_matters(rounds, winner):
     assert read_record(rounds).game.winner == winner
+
+
+def test_a_question_that_names_no_other_score_holds_the_winner_back():
+    game = read_record("score: 160 0").game
+    doubted = replace(game.rounds[0], questions=(Question(topic=Topic.SCORE),))
+    assert (game.winner, Game.of(game.setup, [doubted]).winner) == (0, None)
 
 
 def test_the_lead_moves_on_and_the_dealer_sits_before_it():
