@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from vision.geometry import Array, Box, shrunk
 from vision.overlay import jpeg
 from vision.reading import CardReader, Reading
 from vision.reading.photo import read_photo
+from vision.reading.types import BEST_SIZE
 
 _PICTURE_SIDE = 800
 _DARK = 60
@@ -32,6 +34,7 @@ class Advice(StrEnum):
     HIGHER = "higher"
     MORE_LIGHT = "more_light"
     OUT_OF_FOCUS = "out_of_focus"
+    MIRRORED = "mirrored"
 
 
 def _largest_blob(mask: Array) -> Array | None:
@@ -59,6 +62,14 @@ def _sharpness(grey: Array) -> float:
     return float(steepest / (np.ptp(np.percentile(grey, [1, 99])) + 1))
 
 
+def _is_mirrored(reader: CardReader, picture: Array, card: Reading) -> bool:
+    """A mirrored 3 is a sure 8 to the reader, so this goes by the indices being on the right and never on the left."""
+    look = reader.look(picture, Box.around(card.centre, 15 * card.size), BEST_SIZE / card.size)
+    corners = [reading for reading in look.readings if reading.oriented and reading.presence > 0.5]
+    on_right = [((b.centre - a.centre) / a.down).imag > 0 for a, b in combinations(corners, 2) if a.faces(b)]
+    return bool(on_right) and all(on_right)
+
+
 def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     outline = _largest_card(reader, picture, grey)
@@ -67,6 +78,8 @@ def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
         return Advice.MORE_LIGHT
     if cards and max(card.size for card in cards) < _SMALLEST_INDEX:
         return Advice.CLOSER
+    if cards and _is_mirrored(reader, picture, cards[0]):
+        return Advice.MIRRORED
     if outline is None:
         return Advice.GOOD if cards else Advice.NO_CARD
     short, long = sorted(cv2.minAreaRect(outline)[1])

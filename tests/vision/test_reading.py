@@ -62,6 +62,7 @@ def test_an_index_is_read_again_when_another_card_takes_its_place(reader):
         (table_with("QH", width=45), Advice.CLOSER),
         (table_with("QH", width=150, angle=1.5, squash=0.35), Advice.HIGHER),
         (cv2.GaussianBlur(table_with("QH"), (0, 0), 5), Advice.OUT_OF_FOCUS),
+        (cv2.flip(table_with("3H"), 1), Advice.MIRRORED),
     ],
     ids=lambda value: value if isinstance(value, Advice) else "",
 )
