@@ -124,13 +124,21 @@ class Clues:
         direction = hand.direction if hand else None
         clue = Clue(item, gap, self.seating.odds(direction) if self.seating else (1.0,) * self.rules.players)
         if isinstance(item, Sweep):
-            clue.nothing = _doubt(item.trust) / 2
+            clue.nothing, clue.seat_odds = _doubt(item.trust) / 2, self._capture_odds(clue.seat_odds)
         elif isinstance(item, Entered):
             clue.nothing, clue.any_card = 0, float(item.card is None)
             clue.offers = {item.card: 1} if item.card else {}
         elif isinstance(item, Arrival):
             self._weigh_arrival(clue, item)
         return clue
+
+    def _capture_odds(self, hand: tuple[float, ...]) -> tuple[float, ...]:
+        """For each seat, that it made the capture, from the odds that it gathered the pile."""
+        own, partner = 1 - odds.GATHERED_BY_PARTNER - odds.GATHERED_BY_ANYONE, hand[self.rules.sides :] + hand
+        return tuple(
+            own * fit + odds.GATHERED_BY_PARTNER * partner[seat] + odds.GATHERED_BY_ANYONE
+            for seat, fit in enumerate(hand)
+        )
 
     def _weigh_arrival(self, clue: Clue, arrival: Arrival) -> None:
         unexplained = max(0, 1 - sum(likelihood for _, likelihood in arrival.candidates))

@@ -68,9 +68,9 @@ def _before_play(after: Table, transitions: Table, draws: Table) -> Table:
     return before
 
 
-def _before_sweep(after: Table, clue: Clue) -> Table:
+def _before_sweep(after: Table, clue: Clue, capture_odds: Table) -> Table:
     before = after * clue.nothing
-    before[..., CAPTURED] = after[..., EMPTY]
+    before[..., CAPTURED] = after[..., EMPTY] * capture_odds
     before[:, LAST_STAGE] = after[:, LAST_STAGE, EMPTY, None]
     return before
 
@@ -87,7 +87,7 @@ def look_ahead(clues: Clues) -> list[Outlook]:
     for clue in reversed(clues.clues):
         draws = _draws(clues.leader_seats, clue.gap.unswept, deals if clue.quick else ())
         if isinstance(clue.item, Sweep):
-            after_gap = _before_sweep(after, clue)
+            after_gap = _before_sweep(after, clue, np.array(clue.seat_odds)[seats - 1])
         elif clue.offers or clue.any_card:
             offers = (known[card.rank] * weight * (clue.later.share(card) or 1) for card, weight in clue.offers.items())
             both = sum(offers, unseen * clue.any_card)

@@ -14,6 +14,7 @@ MOST_MISSED_IN_A_ROW = 4
 
 # The players
 OUT_OF_TURN = 0.004
+GATHERED_BY_PARTNER, GATHERED_BY_ANYONE = 0.25, 0.08
 # People also gather a pile for a neighbour, so a sweep from the wrong side is a weak sign by itself.
 ON_SWEEP_ALONE = 0.3
 
@@ -26,7 +27,7 @@ UNFINISHED_IN_LULL = 0.02
 UNFINISHED_WHEN_OVER = 1e-7
 
 # A score counts as certain while all its rivals together stay below this.
-DOUBT = 0.07
+DOUBT = 0.065
 DOUBT_MID_ROUND = 0.1
 # With no camera there are no far-fetched readings to discount: any card that fits a ? is a rival.
 DOUBT_UNFILMED = 1e-4

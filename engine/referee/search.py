@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
+from statistics import fmean
 from typing import NamedTuple
 
 from engine.cards import DECK, Card
@@ -207,25 +208,20 @@ class Search:
             cleared = position if position.top == EMPTY else position._replace(top=EMPTY)
             beam.add(cleared, reading.weight, reading.guide, last)
             return
-        # Either partner may gather the pile, but only one seat laid the card.
-        sweeping = self._side_odds(position, clue, mean=True)
-        laying = None
-        if self._clues.seating and last and not last.missed:
-            laying = self._side_odds(position, self._clues.clues[last.clue], mean=False)
-        for side in range(self._rules.sides) if self._clues.seating else (position.taker,):
-            fit = sweeping[side]
-            if side != position.taker:
-                against_turn = laying[side] / laying[position.taker] if laying else 1
+        players, sides, taker = self._rules.players, self._rules.sides, position.taker
+        gathering, player = self._by_player(position, clue), (self._leader + position.stage - 2) % players
+        laying = (
+            self._by_player(position, self._clues.clues[last.clue]) if last and not last.missed else [1.0] * players
+        )
+        for side in range(sides) if self._clues.seating else (taker,):
+            fit = gathering[player] if side == self._rules.side_of(player) else fmean(gathering[side::sides])
+            if side != taker:
+                against_turn = max(laying[side::sides]) / max(laying[taker::sides])
                 fit *= odds.OUT_OF_TURN * against_turn * (1 if against_turn > 1 else odds.ON_SWEEP_ALONE)
             if beam.wants(position.leader_seat, position.stage, EMPTY, reading.weight * reading.guide * fit):
                 after = position.collected(side)
                 beam.add(after, reading.weight * fit, reading.guide, Step(last, index, after))
 
-    def _side_odds(self, position: Position, clue: Clue, mean: bool) -> list[float]:
-        players, sides = self._rules.players, self._rules.sides
-        by_player = [
-            clue.seat_odds[(position.leader_seat + player - self._leader) % players] for player in range(players)
-        ]
-        if mean:
-            return [0.1 + 0.9 * sum(by_player[side::sides]) * sides / players for side in range(sides)]
-        return [max(by_player[side::sides]) for side in range(sides)]
+    def _by_player(self, position: Position, clue: Clue) -> list[float]:
+        players = self._rules.players
+        return [clue.seat_odds[(position.leader_seat + player - self._leader) % players] for player in range(players)]
