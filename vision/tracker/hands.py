@@ -93,7 +93,7 @@ class Approaches:
         return _direction(self._traces, start, end)
 
     def take_handover(self, landed: float, now: float) -> Handover | None:
-        """Call it for each card. A hand that only lifts off its own card is no handover."""
+        """Call it for each card that has come to rest. A hand that only lifts off its own card is no handover."""
         rest, self._rest, self._uncovered = self._rest, None, False
         if not rest or landed - rest.start < _SHORTEST_REST_SECONDS or landed - rest.end > _LIFTING_SECONDS:
             return None

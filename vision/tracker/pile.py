@@ -18,7 +18,7 @@ from vision.tracker.view import View
 _CAPTURED_CARDS_LINGER_SECONDS = 6
 _LULL_SECONDS = 12
 _CLEAR_VIEW = 0.95
-_UNREAD_TRUST, _HANDOVER_TRUST, _BURIED_TRUST = 0.7, 0.8, 0.25
+_UNREAD_TRUST, _BURIED_TRUST = 0.7, 0.25
 
 
 class Pile:
@@ -105,9 +105,9 @@ class Pile:
     def _report(self, track: Track, view: View) -> None:
         # A card that could not be read at first is the same card, unless a hand has been back since.
         late = self._unread if self._unread and self._hand_t <= self._unread.t else None
-        handover = self._hands.take_handover(track.first_t, view.t) if trust_in(track) > 0.5 else None
+        handover = self._hands.take_handover(track.first_t, view.t) if track.solid else None
         if handover and not late and not (self.on_backs and self.empty):
-            hidden = replace(self._arrival(handover.t, view, handover.first), trust=_HANDOVER_TRUST)
+            hidden = replace(self._arrival(handover.t, view, handover.first), trust=_UNREAD_TRUST)
             self._reports.add(hidden, handover.view.picture())
         arrival = late or self._arrival(track.first_t, view, handover.second if handover else None)
         self._said[track], self._unread = replace(arrival, candidates=track.candidates, trust=trust_in(track)), None
