@@ -27,7 +27,7 @@ UNFINISHED_IN_LULL = 0.02
 UNFINISHED_WHEN_OVER = 1e-7
 
 # A score counts as certain while all its rivals together stay below this.
-DOUBT = 0.065
+DOUBT = 0.05
 DOUBT_MID_ROUND = 0.1
 # With no camera there are no far-fetched readings to discount: any card that fits a ? is a rival.
 DOUBT_UNFILMED = 1e-4
