@@ -14,7 +14,7 @@ _SURELY_CLAIMED = 4 * _LEAST_FREE
 
 
 class Supply:
-    """With no `claims`, every card is free."""
+    """The cards in the mask `whole` are free, those in `partial` may be, and a person has named those in `never`."""
 
     def __init__(self, whole: int = ALL_CARDS, partial: Mapping[Card, float] | None = None, never: int = 0) -> None:
         self._whole, self._partial, self._never = whole, partial or {}, never
