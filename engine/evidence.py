@@ -6,10 +6,15 @@ probability that the thing happened at all.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
 from engine.cards import Card
+
+
+def angle_between(first: float, second: float) -> float:
+    return abs(math.remainder(first - second, math.tau))
 
 
 class Surface(IntEnum):

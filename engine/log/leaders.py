@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.referee.seats import angle_between
+from engine.evidence import angle_between
 from engine.testimony import Claim
 from engine.verdict import Question, Topic, Verdict
 

@@ -89,7 +89,7 @@ def look_ahead(clues: Clues) -> list[Outlook]:
         if isinstance(clue.item, Sweep):
             after_gap = _before_sweep(after, clue, np.array(clue.seat_odds)[seats - 1])
         elif clue.offers or clue.any_card:
-            offers = (known[card.rank] * weight * (clue.later.share(card) or 1) for card, weight in clue.offers.items())
+            offers = (known[card.rank] * weight * clue.later.unrivalled(card) for card, weight in clue.offers.items())
             both = sum(offers, unseen * clue.any_card)
             after_gap = _before_play(after, both.sum(0) if clue.captures is None else both[int(clue.captures)], draws)
             after_gap *= np.array(clue.seat_odds)[seats, None]

@@ -166,7 +166,7 @@ class Search:
         ahead = self._outlooks[index].best_top.item(position.leader_seat, position.stage + 1) if position.stage else 1e9
         most = reading.weight * reading.guide * fit * ahead * habits.MOST / (len(DECK) - position.stage)
         for card, weight in clue.offers.items():
-            if not position.used >> card & 1 and most * weight * (free := clue.later.share(card) or 1) > beam.floor:
+            if not position.used >> card & 1 and most * weight * (free := clue.later.unrivalled(card)) > beam.floor:
                 self._play(reading, index, beam, card, weight * fit, free, known_moves(position.top, card >> 2))
         if most * clue.any_card * self._clues.unclaimed.count(ALL_CARDS) > beam.floor:
             self._play(reading, index, beam, None, clue.any_card * fit, 1, unseen_moves(position.top))

@@ -12,10 +12,6 @@ _FEWEST_HANDS = 8
 _MOST_RELIABLE = 0.95
 
 
-def angle_between(first: float, second: float) -> float:
-    return abs(math.remainder(first - second, math.tau))
-
-
 @dataclass(frozen=True)
 class Seating:
     """`directions` are in turn order, starting anywhere. `reliability` is how often a hand shows the right seat."""

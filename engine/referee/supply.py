@@ -34,6 +34,10 @@ class Supply:
     def share(self, card: Card) -> float:
         return self.count(1 << card)
 
+    def unrivalled(self, card: Card) -> float:
+        """What taking this card costs a reading. A person's card is offered by no other item, so it costs nothing."""
+        return self.share(card) or 1
+
     def count(self, cards: int) -> float:
         """About how many of these cards are free."""
         if cards not in self._counts:

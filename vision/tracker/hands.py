@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import cmath
-import math
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.evidence import Surface
+from engine.evidence import Surface, angle_between
 from vision.geometry import Array
 from vision.tracker.motion import changed_cells
 from vision.tracker.view import View
@@ -37,6 +36,11 @@ class _Trace(NamedTuple):
         offsets, distances = view.offsets, np.abs(view.offsets) + 1e-6
         weights = cover * (distances > 0.9) * abs(offsets[0, 0] - offsets[0, 1]) ** 2
         return cls(view.t, complex((weights * offsets / distances).sum()), float(weights.sum()))
+
+
+def landing(landed: float, now: float) -> tuple[float, float]:
+    """The time in which whatever brought a card was on its way in."""
+    return landed - 0.2, min(now, landed + 0.05)
 
 
 def _direction(traces: Iterable[_Trace], start: float, end: float, least_area: float = _LEAST_AREA) -> float | None:
@@ -98,8 +102,8 @@ class Approaches:
         if not rest or landed - rest.start < _SHORTEST_REST_SECONDS or landed - rest.end > _LIFTING_SECONDS:
             return None
         first = rest.direction
-        second = _direction(rest.others, landed - 0.2, min(now, landed + 0.05), _LEAST_AREA_OF_SECOND)
-        if first is None or second is None or abs(math.remainder(first - second, math.tau)) < _ANOTHER_SEAT:
+        second = _direction(rest.others, *landing(landed, now), _LEAST_AREA_OF_SECOND)
+        if first is None or second is None or angle_between(first, second) < _ANOTHER_SEAT:
             return None
         return Handover(rest.start, first, second, rest.view)
 

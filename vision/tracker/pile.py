@@ -9,7 +9,7 @@ from dataclasses import replace
 from engine.cards import Card
 from engine.evidence import Arrival, Lull, Sweep
 from vision.tracker.glimpses import Glimpses, lies_on, trust_in
-from vision.tracker.hands import Approaches
+from vision.tracker.hands import Approaches, landing
 from vision.tracker.reports import Reports, differs
 from vision.tracker.site import Site, card_centre, opposite_corners
 from vision.tracker.tracks import Track, follow
@@ -97,7 +97,7 @@ class Pile:
         return t - max(track.last_t, self._sweep.t if self._sweep else 0) < _CAPTURED_CARDS_LINGER_SECONDS
 
     def _arrival(self, t: float, view: View, direction: float | None = None) -> Arrival:
-        direction = self._hands.direction(t - 0.2, min(view.t, t + 0.05)) if direction is None else direction
+        direction = self._hands.direction(*landing(t, view.t)) if direction is None else direction
         number, turned = self._reports.next_id(t), self.on_backs and self.empty
         self._holds_faces, self._lulled, self.on_backs, self.last_event_t = True, False, False, view.t
         return Arrival(id=number, t=round(t, 3), direction=direction, turned=turned)
