@@ -17,7 +17,7 @@ assert film.is_relative_to(sys.prefix), "this is not the installed copy"
 watched = json.loads(subprocess.run([command, "watch", film, "--json"], check=True, capture_output=True).stdout)
 assert watched["totals"] == json.loads(film.with_suffix(".json").read_text())["totals"], watched
 
-assert len(list(film.parents[1].glob("dashboard/words/*.toml"))) == 3
+assert len(list(film.parents[1].glob("dashboard/words/*/game.toml"))) == 3
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

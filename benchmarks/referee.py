@@ -15,8 +15,8 @@ from engine.evidence import Lull
 from engine.heap import Heap
 from engine.referee import judge
 from engine.referee.questions import answer_in
+from engine.round_facts import Claim, RoundFacts
 from engine.rules import Rules
-from engine.testimony import Claim, Testimony
 from engine.verdict import Question, Topic
 
 _TIMED_ROUNDS = 20
@@ -37,16 +37,16 @@ def simulate(rounds: int, seed: int, noise: Noise, rules: Rules) -> dict[str, fl
     for number in range(rounds):
         rng = np.random.default_rng([seed, number])
         played = play_round(rng, rules).played
-        testimony = Testimony(items=tuple(NoisyCamera(rng, noise, rules.players).watch(played)), over=True)
-        verdict, truth = judge(rules, testimony), tuple(heap.points for heap in played.heaps)
+        facts = RoundFacts(items=tuple(NoisyCamera(rng, noise, rules.players).watch(played)), over=True)
+        verdict, truth = judge(rules, facts), tuple(heap.points for heap in played.heaps)
         counts.update(silent=verdict.points != truth and not verdict.questions, unasked=not verdict.questions)
         while verdict.questions:
             question = verdict.questions[0]
             counts["questions"] += 1
             if question.topic is Topic.SCORE and truth not in question.answers:
                 break
-            testimony = replace(testimony, claims=(*testimony.claims, truthful_reply(question, played.heaps)))
-            verdict = judge(rules, testimony)
+            facts = replace(facts, claims=(*facts.claims, truthful_reply(question, played.heaps)))
+            verdict = judge(rules, facts)
         counts["exact"] += verdict.points == truth and not verdict.questions
     return {name: counts[name] / rounds for name in ("silent", "unasked", "questions", "exact")}
 
@@ -58,7 +58,7 @@ def time_updates(rounds: int, noise: Noise) -> tuple[list[float], list[float]]:
         items = tuple(NoisyCamera(rng, noise).watch(play_round(rng, rules).played))
         for count, item in enumerate(items, 1):
             started = time.thread_time()
-            judge(rules, Testimony(items=items[:count]))
+            judge(rules, RoundFacts(items=items[:count]))
             (afterwards if isinstance(item, Lull) else in_play).append(1000 * (time.thread_time() - started))
     return in_play, afterwards
 

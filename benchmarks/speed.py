@@ -22,7 +22,7 @@ import numpy as np
 
 from benchmarks.memory import peak_megabytes
 from engine.game import Setup
-from pisti.snapshot import CameraState
+from pisti.camera_status import CameraState
 from pisti.store import Store
 from pisti.table import DEMO_FILM, Table
 from vision.reading import load_reader

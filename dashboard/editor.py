@@ -1,4 +1,4 @@
-"""The sheets that add, replace, move and remove a card."""
+"""The dialogs that add, replace, move and remove a card."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from dashboard import cards
+from dashboard.dialogs import dialog
 from dashboard.markup import Html, div, paragraph, span, tag
 from dashboard.screen import Screen
-from dashboard.sheets import sheet
 from engine.cards import Card
 from engine.game import Game
 from engine.log.commands import AddCard, CardInUse, InsertCard, RemoveCard, ReplaceCard, SwapCards
@@ -48,7 +48,7 @@ def _conflict(screen: Screen, game: Game, command: ReplaceCard | InsertCard, hol
     take = screen.button(say("edit.take"), partial(screen.finish, replace(command, take=True)), test="take")
     cancel = screen.button(say("edit.cancel"), partial(screen.open, None), "quiet")
     title = say("edit.in_use", card=holder.card.pretty if holder.card else "?")
-    return sheet(screen, "conflict", title, _summary(screen, game, holder), div("stack", swap, take, cancel))
+    return dialog(screen, "conflict", title, _summary(screen, game, holder), div("stack", swap, take, cancel))
 
 
 def _try(screen: Screen, game: Game, command: ReplaceCard | InsertCard) -> None:
@@ -71,17 +71,17 @@ def add_card(screen: Screen, card: Card | None) -> None:
 
 def open_adding(screen: Screen) -> None:
     def pick(card: Card | None) -> None:
-        if screen.sheet:
+        if screen.dialog:
             add_card(screen, card)
 
-    screen.open(lambda: sheet(screen, "adding", screen.say("edit.next_card"), cards.picker(screen, pick)))
+    screen.open(lambda: dialog(screen, "adding", screen.say("edit.next_card"), cards.picker(screen, pick)))
 
 
 def _open_inserting(screen: Screen, game: Game, round_id: int, after: Turn | None) -> None:
     def pick(card: Card | None) -> None:
         _try(screen, game, InsertCard(round_id, after, card))
 
-    screen.open(lambda: sheet(screen, "inserting", screen.say("edit.missed_card"), cards.picker(screen, pick)))
+    screen.open(lambda: dialog(screen, "inserting", screen.say("edit.missed_card"), cards.picker(screen, pick)))
 
 
 def _tools(screen: Screen, game: Game, round_id: int, turns: tuple[Turn, ...], place: int) -> Iterator[Html]:
@@ -103,13 +103,13 @@ def open_editor(screen: Screen, game: Game, round_id: int, tapped: Turn) -> None
     def draw() -> Html:
         turns, title = _turns(screen, round_id), screen.say("edit.which_card")
         if (place := _place(turns, tapped)) is None:
-            return sheet(screen, "editor", title, paragraph("", screen.say("refused.outdated")))
+            return dialog(screen, "editor", title, paragraph("", screen.say("refused.outdated")))
         # Those from the moment of the tap, so that they do not move under a finger.
         likely = [card for card in tapped.suggestions if card != tapped.card][:_SUGGESTIONS]
         buttons = [screen.button(cards.face(card), partial(pick, card), "bare", test="suggestion") for card in likely]
         suggestions = div("suggestions", span("hint", screen.say("edit.perhaps")), buttons) if likely else None
         top = div("editor-top", _summary(screen, game, turns[place]), suggestions)
         tools = div("row tools", _tools(screen, game, round_id, turns, place))
-        return sheet(screen, "editor", title, top, cards.picker(screen, pick), tools)
+        return dialog(screen, "editor", title, top, cards.picker(screen, pick), tools)
 
     screen.open(draw)

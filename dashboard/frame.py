@@ -1,4 +1,4 @@
-"""What surrounds every page: the menu, the warnings, the open sheet and the celebrations."""
+"""What surrounds every page: the menu, the warnings, the open dialog and the celebrations."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from dashboard import notices, sheets
+from dashboard import dialogs, notices
 from dashboard.cues import cues
 from dashboard.language import LANGUAGE_COOKIE, LANGUAGES
 from dashboard.markup import Html, div, join, paragraph, select, span, tag
@@ -45,7 +45,7 @@ def _new_game(screen: Screen) -> None:
 
     game = screen.shown.game
     if game and game.rounds and game.winner is None and not screen.shown.demo:
-        sheets.confirm(screen, screen.say("menu.leave_game"), screen.say("menu.new_game"), close_game)
+        dialogs.confirm(screen, screen.say("menu.leave_game"), screen.say("menu.new_game"), close_game)
     else:
         close_game()
 
@@ -104,10 +104,10 @@ def draw(screen: Screen) -> Html:
             notices.strip(screen),
             content,
             lang=screen.language,
-            inert=screen.sheet is not None,
+            inert=screen.dialog is not None,
             data_page=name,
         ),
-        div("overlay", screen.sheet and _guarded(screen, screen.sheet), lang=screen.language),
+        div("overlay", screen.dialog and _guarded(screen, screen.dialog), lang=screen.language),
         div("offline", screen.say("notice.offline"), role="alert", test="offline"),
         div("", cues(screen), hidden=True),
     )

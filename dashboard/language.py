@@ -13,7 +13,8 @@ LANGUAGE_COOKIE = "pisti-language"
 @cache
 def phrases(language: str) -> dict[str, str]:
     """By `section.name`."""
-    sections = tomllib.loads((Path(__file__).with_name("words") / f"{language}.toml").read_text(encoding="utf-8"))
+    topics = sorted((Path(__file__).with_name("words") / language).glob("*.toml"))
+    sections = tomllib.loads("\n".join(topic.read_text(encoding="utf-8") for topic in topics))
     return {f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dashboard.markup import Html, div, span, tag
 from dashboard.screen import Page, Screen
-from pisti.snapshot import CameraState, CameraStatus
+from pisti.camera_status import CameraState, CameraStatus
 from pisti.store import StoreTrouble
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from dashboard import cards, sheets
+from dashboard import cards, dialogs
 from dashboard.editor import open_editor
 from dashboard.markup import Html, div, heading, paragraph, span, tag
 from dashboard.screen import Screen
@@ -86,9 +86,9 @@ def _none_of_these(screen: Screen, asked: Asked) -> Callable[[], None]:
         case Topic.CARD:
             return partial(open_editor, screen, asked.game, asked.round_id, asked.turn)
         case Topic.SCORE:
-            return partial(sheets.score_by_hand, screen, asked.game, asked.round_id)
+            return partial(dialogs.score_by_hand, screen, asked.game, asked.round_id)
         case Topic.LEADER:
-            return partial(sheets.choose_leader, screen, asked.game, asked.round_id)
+            return partial(dialogs.choose_leader, screen, asked.game, asked.round_id)
     return partial(screen.send, NoneOfThese(asked.round_id, asked.question))
 
 
@@ -97,7 +97,7 @@ def draw(screen: Screen, asked: Asked) -> Html:
     if asked.lost:
         answers = [screen.button(say("rounds.by_hand"), _none_of_these(screen, asked), "answer", test="score-by-hand")]
         other = screen.button(
-            say("question.misdeal"), partial(sheets.restart_round, screen, asked.round_id), test="misdeal"
+            say("question.misdeal"), partial(dialogs.restart_round, screen, asked.round_id), test="misdeal"
         )
     else:
         answers = [_answer(screen, asked, answer) for answer in question.answers]

@@ -19,8 +19,8 @@ from dashboard.surface import ASSETS
 from engine.game import Game
 from engine.record import write_record
 from pisti.access import ROLE_HEADER, Gate, Role
+from pisti.application import application, close_application
 from pisti.export import as_csv, as_json
-from pisti.household import close_household, household
 from pisti.uploads import UploadTooLarge
 
 _EXPORTS: dict[str, tuple[str, Callable[[Game], str | bytes]]] = {
@@ -32,7 +32,7 @@ _REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-widt
 
 
 def _picture(request: Request) -> Response:
-    if not (jpeg := household().table.store.picture(request.path_params["game"], request.path_params["evidence"])):
+    if not (jpeg := application().table.store.picture(request.path_params["game"], request.path_params["evidence"])):
         raise HTTPException(404)
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
 
@@ -40,7 +40,7 @@ def _picture(request: Request) -> Response:
 def _export(request: Request) -> Response:
     game_id, extension = request.path_params["game"], request.path_params["extension"]
     try:
-        (media_type, write), game = _EXPORTS[extension], household().table.saved_game(game_id)
+        (media_type, write), game = _EXPORTS[extension], application().table.saved_game(game_id)
     except LookupError:
         raise HTTPException(404) from None
     attachment = {"content-disposition": f'attachment; filename="game-{game_id}.{extension}"'}
@@ -52,7 +52,7 @@ async def _upload(request: Request) -> Response:
         raise HTTPException(403)
     name, size = request.query_params.get("name", ""), int(request.headers.get("content-length", 0))
     try:
-        return PlainTextResponse(await household().uploads.save(name, size, request.stream()))
+        return PlainTextResponse(await application().uploads.save(name, size, request.stream()))
     except UploadTooLarge:
         raise HTTPException(413) from None
     except (OSError, ClientDisconnect):
@@ -60,7 +60,7 @@ async def _upload(request: Request) -> Response:
 
 
 def _secret() -> str | None:
-    return invitation.secret if (invitation := household().invitation) else None
+    return invitation.secret if (invitation := application().invitation) else None
 
 
 def _refusal(connection: HTTPConnection) -> Response:
@@ -73,11 +73,11 @@ def _refusal(connection: HTTPConnection) -> Response:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    household()
+    application()
     try:
         yield
     finally:
-        close_household()
+        close_application()
 
 
 ROUTES = [

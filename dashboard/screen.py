@@ -14,8 +14,8 @@ from dashboard.markup import Content, Html, tag
 from engine.game import Game, Setup
 from engine.log.commands import Command, Outdated, Refused
 from engine.verdict import NOBODY
+from pisti.application import Application
 from pisti.camera_choice import SourceError
-from pisti.household import Household
 
 Fields = Mapping[str, str]
 _ACTIONS_KEPT = 1500
@@ -36,11 +36,11 @@ class Screen:
     An action keeps the turn or question that it was drawn for, whatever has arrived since.
     """
 
-    def __init__(self, home: Household, is_host: bool, language: str) -> None:
-        self.home, self.table, self.is_host, self.language = home, home.table, is_host, language
-        self.shown = home.table.snapshot()
+    def __init__(self, app: Application, is_host: bool, language: str) -> None:
+        self.app, self.table, self.is_host, self.language = app, app.table, is_host, language
+        self.shown = app.table.snapshot()
         self.page = Page.BOARD
-        self.sheet: Callable[[], Html] | None = None
+        self.dialog: Callable[[], Html] | None = None
         self.toast: tuple[str, str] | None = None
         self.draft: dict[str, str] = {}
         self.round_number: int | None = None
@@ -54,14 +54,14 @@ class Screen:
     def refresh(self) -> None:
         before, self.shown = self.shown, self.table.snapshot()
         if self.shown.game_id != before.game_id:
-            self.sheet = None
+            self.dialog = None
             self.round_number = self.round_number if self.page is Page.REVIEW else None
 
     def go(self, page: Page) -> None:
-        self.page, self.sheet, self.round_number, self.history_start = page, None, None, 0
+        self.page, self.dialog, self.round_number, self.history_start = page, None, None, 0
 
-    def open(self, sheet: Callable[[], Html] | None) -> None:
-        self.sheet = sheet
+    def open(self, dialog: Callable[[], Html] | None) -> None:
+        self.dialog = dialog
 
     # Words
 
@@ -105,10 +105,10 @@ class Screen:
         self.table.send(command, self._tapped_game)
 
     def finish(self, command: Command) -> None:
-        """Send it and close the sheet. The second tap of a double tap finds no sheet, and does nothing."""
-        if self.sheet:
+        """Send it and close the dialog. The second tap of a double tap finds no dialog, and does nothing."""
+        if self.dialog:
             self.send(command)
-            self.sheet = None
+            self.dialog = None
 
     def handle(self, taps: Iterable[Mapping[str, Any]]) -> None:
         """The browser repeats its numbered taps until it hears that they were handled."""

@@ -14,7 +14,7 @@ from dashboard import frame
 from dashboard.language import LANGUAGE_COOKIE, preferred_language
 from dashboard.screen import Screen
 from pisti.access import ROLE_HEADER, Role
-from pisti.household import household
+from pisti.application import application
 
 ASSETS = Path(__file__).with_name("assets")
 _POLL_SECONDS = 0.05
@@ -31,7 +31,7 @@ def _screen() -> Screen:
     if "screen" not in st.session_state:
         headers = st.context.headers
         language = preferred_language(st.context.cookies.get(LANGUAGE_COOKIE), headers.get("accept-language", ""))
-        st.session_state.screen = Screen(household(), headers.get(ROLE_HEADER) == Role.HOST, language)
+        st.session_state.screen = Screen(application(), headers.get(ROLE_HEADER) == Role.HOST, language)
     screen: Screen = st.session_state.screen
     return screen
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from engine.game import Setup
-from pisti.snapshot import CameraCheck, CameraState
+from pisti.camera_status import CameraCheck, CameraState
 from pisti.table import Table
 from vision.sources import Camera, Problem, SourceError, list_cameras
 from vision.sources.address import StreamAddress, parse_source

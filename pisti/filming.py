@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from engine.game import Game
-from pisti.snapshot import CameraCheck, CameraState, CameraStatus
+from pisti.camera_status import CameraCheck, CameraState, CameraStatus
 from pisti.store import OpenGame
 from pisti.watcher import Watcher
 from vision.check import check_picture
 from vision.reading import CardReader, load_reader
-from vision.sources import SourceError, open_source
+from vision.sources import Frame, SourceError, open_source
 from vision.tracker import Memory, Sighting, Tracker
 
 
@@ -32,12 +32,17 @@ class Filming:
         self._idle_status = CameraStatus()
 
     @cached_property
-    def _reader(self) -> CardReader:
+    def reader(self) -> CardReader:
         return self._given_reader or load_reader()
 
     @property
     def status(self) -> CameraStatus:
         return watcher.status if (watcher := self._watcher) else self._idle_status
+
+    @property
+    def latest(self) -> Frame | None:
+        """The whole picture, which may show held cards."""
+        return watcher.latest if (watcher := self._watcher) else None
 
     def preview(self, source: str) -> None:
         """Only look through it. Raises SourceError."""
@@ -58,7 +63,7 @@ class Filming:
         # Play went on in front of a live camera while nobody was watching; a video waited.
         clock = max(work.clock, time.time() - opened.started - start) if source.live else work.clock
         memory = _memory(opened, game, play_went_on=source.live or not start)
-        tracker = Tracker(self._reader, opened.scorer.new_id, zone=work.zone, memory=memory, clock=clock)
+        tracker = Tracker(self.reader, opened.scorer.new_id, zone=work.zone, memory=memory, clock=clock)
         self._watcher = Watcher(source, tracker, partial(report, tracker))
         self._watcher.start()
 
@@ -76,4 +81,4 @@ class Filming:
         if not (watcher := self._watcher) or not (frame := watcher.latest):
             return None
         zone = zone or (watcher.tracker.pile_zone() if watcher.tracker else None)
-        return CameraCheck(*check_picture(self._reader, frame.picture, zone))
+        return CameraCheck(*check_picture(self.reader, frame.picture, zone))

@@ -12,8 +12,8 @@ from pathlib import Path
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
+from pisti.application import Application, Invitation, close_application, open_application
 from pisti.camera_choice import is_live
-from pisti.household import Household, Invitation, close_household, open_household
 from pisti.listening import LOOPBACK, lan_address, listen
 from vision.reading import load_reader
 from vision.sources import request_camera_access
@@ -52,8 +52,8 @@ def launch(
         sockets = [cleanup.enter_context(listener) for listener in listen(port, lan)]
         port = sockets[0].getsockname()[1]
         invitation = Invitation(lan_address(), port, secrets.token_urlsafe(16)) if lan else None
-        cleanup.callback(close_household)
-        set_table(open_household(reader, invitation), source, demo)
+        cleanup.callback(close_application)
+        set_table(open_application(reader, invitation), source, demo)
         server, address = build_server(), f"http://{LOOPBACK}:{port}"
         print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
         if invitation:
@@ -64,11 +64,11 @@ def launch(
             server.run(sockets)
 
 
-def set_table(home: Household, source: str | None, demo: bool) -> None:
+def set_table(app: Application, source: str | None, demo: bool) -> None:
     """Open the game that the command line asks for, and start watching."""
-    table = home.table
+    table = app.table
     # Also with no source, since a camera may be chosen later, from a thread that macOS does not let ask.
-    if not demo and (wanted := source or home.cameras.camera) and isinstance(number := parse_source(wanted), int):
+    if not demo and (wanted := source or app.cameras.camera) and isinstance(number := parse_source(wanted), int):
         request_camera_access(number)
     if demo:
         table.start_demo()
@@ -78,19 +78,19 @@ def set_table(home: Household, source: str | None, demo: bool) -> None:
         if isinstance(target := parse_source(source), Path):
             source = str(target.resolve())
         table.resume(camera=False)
-        if _goes_on(home, source):
+        if _goes_on(app, source):
             table.use_source(source)
         else:
             table.start_game(table.remembered_setup(), source)
-        home.cameras.remember(source)
+        app.cameras.remember(source)
 
 
-def _goes_on(home: Household, source: str) -> bool:
-    shown = home.table.snapshot()
+def _goes_on(app: Application, source: str) -> bool:
+    shown = app.table.snapshot()
     if not shown.game or shown.game.winner is not None or shown.demo:
         return False
     return is_live(source) or any(
-        (saved.id, saved.camerawork.source) == (shown.game_id, source) for saved in home.table.store.games()
+        (saved.id, saved.camerawork.source) == (shown.game_id, source) for saved in app.table.store.games()
     )
 
 

@@ -3,53 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
-from engine.cards import Card
 from engine.game import Game
+from pisti.camera_status import CameraStatus
 from pisti.store import StoreTrouble
-from vision.check import Advice
-
-__all__ = ["Advice", "CameraCheck", "CameraState", "CameraStatus", "Snapshot"]
-
-
-class CameraState(StrEnum):
-    NONE = "none"
-    CONNECTING = "connecting"
-    SEARCHING = "searching"
-    WATCHING = "watching"
-    HAND = "hand"
-    COVERED = "covered"
-    PAUSED = "paused"
-    LOST = "lost"
-    ENDED = "ended"
-    FAILED = "failed"
-
-
-@dataclass(frozen=True, kw_only=True)
-class CameraStatus:
-    """`problem` is a `vision.sources.Problem` value, and `detail` says it in English, or what made the state FAILED.
-
-    `picture` is a JPEG of the pile alone, taken when no hand was in it. `progress` is the share of a video that has
-    been watched. `behind` says that the computer cannot keep up, and still frames are being skipped.
-    """
-
-    state: CameraState = CameraState.NONE
-    label: str = ""
-    problem: str | None = None
-    detail: str = ""
-    picture: bytes | None = None
-    progress: float | None = None
-    behind: bool = False
-
-
-@dataclass(frozen=True)
-class CameraCheck:
-    """The whole picture as a JPEG, with the pile zone and the cards read drawn on it. For setting up only."""
-
-    picture: bytes
-    cards: tuple[Card, ...]
-    advice: Advice
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,9 @@ from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
 from engine.record import read_record
 from pisti.awake import StayAwake
+from pisti.camera_status import CameraCheck
 from pisti.filming import Filming
-from pisti.snapshot import CameraCheck, Snapshot
+from pisti.snapshot import Snapshot
 from pisti.store import Camerawork, OpenGame, Store
 from pisti.store.codec import decode, encode
 from vision.reading import CardReader
@@ -34,7 +35,7 @@ class Table:
     """`reader` takes the place of our own models. With `paced` off, videos run as fast as they can."""
 
     def __init__(self, store: Store, reader: CardReader | None = None, paced: bool = True) -> None:
-        self.store, self._filming = store, Filming(reader, paced)
+        self.store, self.filming = store, Filming(reader, paced)
         # The camera lock is taken first and may wait for the watcher, which itself only takes the game lock.
         self._camera_lock, self._lock = threading.RLock(), threading.RLock()
         self._opened: OpenGame | None = None
@@ -44,7 +45,7 @@ class Table:
         if self.store.trouble and time.monotonic() > self._retry_at:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             self.store.retry()
-        return replace(self._shown, camera=self._filming.status, trouble=self.store.trouble)
+        return replace(self._shown, camera=self.filming.status, trouble=self.store.trouble)
 
     def send(self, command: Command, game_id: int | None = None) -> None:
         """Raises `engine.log.commands.Refused`. Give the `game_id` that was shown, in case another is open by now."""
@@ -111,7 +112,7 @@ class Table:
 
     def close(self) -> None:
         with self._camera_lock:
-            self._filming.stop()
+            self.filming.stop()
             self._awake.set(False)
             self.store.close()
 
@@ -121,25 +122,25 @@ class Table:
         """Change the open game's camera, or with no game open, only look through it. Raises SourceError."""
         with self._camera_lock:
             _refuse_bad_source(source)
-            self._filming.stop()
+            self.filming.stop()
             if self._opened:
                 self._refilm(self._opened, self._opened.camerawork.with_source(source))
             elif source:
-                self._filming.preview(source)
+                self.filming.preview(source)
 
     def set_zone(self, zone: tuple[float, ...] | None) -> None:
         """Where the pile is, as (x, y, width, height) in shares of the picture; None to find it again by itself."""
         with self._camera_lock:
             if self._opened:
-                self._filming.stop()
+                self.filming.stop()
                 self._refilm(self._opened, replace(self._opened.camerawork, zone=zone, pile=None))
 
     def pause_camera(self, paused: bool) -> None:
-        self._filming.pause(paused)
+        self.filming.pause(paused)
 
     def check_camera(self, zone: tuple[float, ...] | None = None) -> CameraCheck | None:
         """Read the whole latest frame, which takes a moment. `zone` is drawn on it. None while there is no frame."""
-        return self._filming.check(zone)
+        return self.filming.check(zone)
 
     def _start(self, setup: Setup, camerawork: Camerawork) -> None:
         with self._camera_lock:
@@ -149,7 +150,7 @@ class Table:
             self._film(opened)
 
     def _open(self, opened: OpenGame | None) -> None:
-        self._filming.stop()
+        self.filming.stop()
         with self._lock:
             left, self._opened = self._opened, opened
             if left and left is not opened and (left.camerawork.demo or not left.scorer.ledger.entries):
@@ -165,7 +166,7 @@ class Table:
 
     def _film(self, opened: OpenGame) -> None:
         with self._lock:
-            self._filming.follow(opened, opened.scorer.standing().game, partial(self._observe, opened))
+            self.filming.follow(opened, opened.scorer.standing().game, partial(self._observe, opened))
 
     def _observe(self, opened: OpenGame, tracker: Tracker, sightings: list[Sighting]) -> None:
         with self._lock:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from pisti.snapshot import CameraState, CameraStatus
+from pisti.camera_status import CameraState, CameraStatus
 from vision.sources import Frame, Source, SourceError, redact
 from vision.tracker import Sighting, Tracker
 

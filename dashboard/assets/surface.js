@@ -4,7 +4,7 @@ import { playCues, showMute } from "./cues.js";
 import { patch } from "./patch.js";
 import { acknowledge, listenForTaps } from "./taps.js";
 
-const STYLES = ["base", "cards", "board", "pages", "sheets"];
+const STYLES = ["base", "cards", "board", "pages", "dialogs"];
 const OUT_OF_TOUCH_MS = 15000;
 
 await Promise.all(
@@ -41,12 +41,12 @@ export function update({ data, setStateValue }) {
   watchdog = setTimeout(loseTouch, OUT_OF_TOUCH_MS);
   if (data.html === shownHtml) return;
 
-  const [page, sheet] = [root.querySelector("main"), root.querySelector(".sheet")];
+  const [page, dialog] = [root.querySelector("main"), root.querySelector(".dialog")];
   const template = document.createElement("template");
   template.innerHTML = shownHtml = data.html;
   patch(root, template.content);
   if (page !== root.querySelector("main")) root.querySelector(".app").scrollTo(0, 0);
-  if (sheet !== root.querySelector(".sheet")) root.querySelector(".sheet")?.focus();
+  if (dialog !== root.querySelector(".dialog")) root.querySelector(".dialog")?.focus();
   showMute();
   playCues(root);
 }

@@ -65,6 +65,6 @@ export function listenForTaps(root) {
   root.addEventListener("keydown", (event) => {
     // Streamlit has shortcuts of its own on plain letters.
     event.stopPropagation();
-    if (event.key === "Escape") root.querySelector(".sheet .close")?.click();
+    if (event.key === "Escape") root.querySelector(".dialog .close")?.click();
   });
 }

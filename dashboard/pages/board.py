@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from dashboard import cards, editor, questions, scores, sheets
+from dashboard import cards, dialogs, editor, questions, scores
 from dashboard.markup import Html, div, heading, join, jpeg_url, panel, paragraph, span, tag
 from dashboard.notices import is_blind
 from dashboard.pages import history, rounds
 from dashboard.screen import Page, Screen
 from engine.game import Game
 from engine.log.commands import SetLeader
-from pisti.snapshot import CameraState
+from pisti.camera_status import CameraState
 
 _LAST_PLAYS = 4
 _LEADER_SHOWN_FOR_PLAYS = 8
@@ -109,7 +109,7 @@ def _doubt(screen: Screen, game: Game) -> Html:
         screen.go(Page.ROUNDS)
         screen.round_number = number
 
-    by_hand = partial(sheets.score_by_hand, screen, game, screen.shown.round_ids[number - 1])
+    by_hand = partial(dialogs.score_by_hand, screen, game, screen.shown.round_ids[number - 1])
     buttons = (
         screen.button(screen.say("board.fix"), fix, test="fix-doubt"),
         screen.button(screen.say("rounds.by_hand"), by_hand, test="score-doubt"),

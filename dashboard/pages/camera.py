@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from dashboard import cards, sheets
+from dashboard import cards, dialogs
 from dashboard.markup import Html, div, join, jpeg_url, panel, paragraph, span, tag
 from dashboard.notices import is_lost
 from dashboard.screen import Fields, Page, Screen
 from pisti.camera_choice import SourceError, is_live, list_cameras
-from pisti.snapshot import Advice, CameraState
+from pisti.camera_status import Advice, CameraState
 from pisti.uploads import MAX_UPLOAD_GB, VIDEOS_KEPT
 
 _SMALLEST_ZONE = 0.05
@@ -18,37 +18,37 @@ _CARDS_SHOWN = 6
 
 def enter(screen: Screen) -> None:
     screen.go(Page.CAMERA)
-    screen.home.cameras.preview()
+    screen.app.cameras.preview()
 
 
 def _use_address(screen: Screen, fields: Fields) -> None:
     if is_live(fields["address"]):
-        screen.home.cameras.choose(fields["address"].strip())
+        screen.app.cameras.choose(fields["address"].strip())
     else:
         screen.notify("problem.bad_address")
 
 
 def _use_upload(screen: Screen, fields: Fields) -> None:
-    uploads, title = screen.home.uploads, screen.say("camera.video_refused")
+    uploads, title = screen.app.uploads, screen.say("camera.video_refused")
     if not (video := uploads.path(fields["ticket"])):
-        sheets.tell(screen, title, screen.say("camera.upload_failed", gigabytes=MAX_UPLOAD_GB))
+        dialogs.tell(screen, title, screen.say("camera.upload_failed", gigabytes=MAX_UPLOAD_GB))
         return
     try:
-        screen.home.cameras.choose(str(video))
+        screen.app.cameras.choose(str(video))
     except SourceError:
         uploads.discard(video)
-        sheets.tell(screen, title, screen.say("camera.not_a_video"))
+        dialogs.tell(screen, title, screen.say("camera.not_a_video"))
     uploads.tidy()
 
 
 def _set_zone(screen: Screen, fields: Fields) -> None:
     x, y, width, height = (float(fields[name]) for name in ("x", "y", "width", "height"))
     if min(x, y) >= 0 and min(width, height) >= _SMALLEST_ZONE and max(x + width, y + height) <= 1.001:
-        screen.home.cameras.set_zone((x, y, width, height))
+        screen.app.cameras.set_zone((x, y, width, height))
 
 
 def _choices(screen: Screen) -> Html:
-    say, choose = screen.say, screen.home.cameras.choose
+    say, choose = screen.say, screen.app.cameras.choose
     plugged_in = [
         screen.button(found.name, partial(choose, str(found.number)), test="webcam") for found in list_cameras()
     ]
@@ -85,7 +85,7 @@ def _choices(screen: Screen) -> Html:
 
 
 def _check(screen: Screen) -> Html:
-    say, status, cameras = screen.say, screen.shown.camera, screen.home.cameras
+    say, status, cameras = screen.say, screen.shown.camera, screen.app.cameras
     if is_lost(status) or not (check := cameras.check()):
         waiting = say("camera.choose_first") if status.state is CameraState.NONE else say("camera.no_picture")
         return div("no-picture", paragraph("hint", waiting))
@@ -103,7 +103,7 @@ def _check(screen: Screen) -> Html:
 
 
 def draw(screen: Screen) -> Html:
-    label = screen.shown.camera.label if screen.shown.game else screen.home.cameras.label
+    label = screen.shown.camera.label if screen.shown.game else screen.app.cameras.label
     done = screen.button(screen.say("camera.done"), partial(screen.go, Page.BOARD), "primary", test="camera-done")
     top = div("row spread", paragraph("chosen", label or screen.say("camera.none_chosen"), test="chosen-camera"), done)
     return div("columns", div("stack", _choices(screen)), tag("section", "panel", top, _check(screen)))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from dashboard import scores, sheets
+from dashboard import dialogs, scores
 from dashboard.markup import Html, div, grid, panel, paragraph, span, tag
 from dashboard.screen import Fields, Page, Screen
 from engine.game import Setup
@@ -23,7 +23,7 @@ _PLAYERS_LISTED = 20
 
 def rematch(screen: Screen, setup: Setup) -> None:
     """The same players and rules, with the deal moved on."""
-    screen.home.cameras.start_game(replace(setup, leader=(setup.leader + 1) % setup.rules.players))
+    screen.app.cameras.start_game(replace(setup, leader=(setup.leader + 1) % setup.rules.players))
     screen.go(Page.BOARD)
 
 
@@ -36,7 +36,7 @@ def _resume(screen: Screen, game_id: int) -> None:
             return
         if not screen.is_host:
             # A guest must not switch on a camera that the host has since left.
-            screen.table.use_source(screen.home.cameras.camera)
+            screen.table.use_source(screen.app.cameras.camera)
     screen.go(Page.BOARD)
 
 
@@ -49,7 +49,7 @@ def _import(screen: Screen, fields: Fields) -> None:
     try:
         _review(screen, screen.table.import_record(base64.b64decode(fields["file"])))
     except RecordError as error:
-        sheets.tell(screen, screen.say("history.not_imported"), str(error))
+        dialogs.tell(screen, screen.say("history.not_imported"), str(error))
 
 
 def _game(screen: Screen, saved: SavedGame) -> Html:
@@ -78,7 +78,7 @@ def _game(screen: Screen, saved: SavedGame) -> Html:
         screen.button(say("history.rematch"), partial(rematch, screen, saved.setup), test="rematch"),
         screen.button(
             say("history.delete"),
-            partial(sheets.confirm, screen, say("history.delete_sure"), say("history.delete"), delete),
+            partial(dialogs.confirm, screen, say("history.delete_sure"), say("history.delete"), delete),
             "danger",
             test="delete",
         ),

@@ -10,7 +10,7 @@ from pisti.listening import LOOPBACK
 
 
 def draw(screen: Screen) -> Html:
-    invitation, say = screen.home.invitation, screen.say
+    invitation, say = screen.app.invitation, screen.say
     if not invitation:
         return panel(
             say("phones.title"), paragraph("", say("phones.off")), tag("code", "", "pisti --lan"), classes="solo"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from dashboard import cards, scores, sheets
+from dashboard import cards, dialogs, scores
 from dashboard.editor import open_editor
 from dashboard.markup import Html, div, join, panel, paragraph, select, span, tag
 from dashboard.screen import Fields, Screen
@@ -77,9 +77,9 @@ def _next_round(screen: Screen, game: Game) -> Html | None:
         div(
             "row",
             screen.button(
-                say("rounds.next_leader"), partial(sheets.choose_leader, screen, game, None), test="next-leader"
+                say("rounds.next_leader"), partial(dialogs.choose_leader, screen, game, None), test="next-leader"
             ),
-            screen.button(say("rounds.by_hand"), partial(sheets.score_by_hand, screen, game, None), test="add-round"),
+            screen.button(say("rounds.by_hand"), partial(dialogs.score_by_hand, screen, game, None), test="add-round"),
         ),
     )
 
@@ -99,10 +99,12 @@ def draw(screen: Screen) -> Html:
         round_switch(screen, game),
         undoing,
         screen.button(
-            say("rounds.leader"), partial(sheets.choose_leader, screen, game, round_id), test="change-leader"
+            say("rounds.leader"), partial(dialogs.choose_leader, screen, game, round_id), test="change-leader"
         ),
-        screen.button(say("rounds.by_hand"), partial(sheets.score_by_hand, screen, game, round_id), test="by-hand"),
-        screen.button(say("rounds.restart"), partial(sheets.restart_round, screen, round_id), "danger", test="restart"),
+        screen.button(say("rounds.by_hand"), partial(dialogs.score_by_hand, screen, game, round_id), test="by-hand"),
+        screen.button(
+            say("rounds.restart"), partial(dialogs.restart_round, screen, round_id), "danger", test="restart"
+        ),
     )
     listed = plays(screen, screen.shown.game_id, game, verdict, partial(open_editor, screen, game, round_id))
     detail = panel(say("board.round", number=place + 1), scores.breakdown(screen, game, verdict))

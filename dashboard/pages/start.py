@@ -73,7 +73,7 @@ def _start(screen: Screen, fields: Fields) -> None:
         return
     # Another screen may have been quicker.
     if not screen.table.snapshot().game:
-        screen.home.cameras.start_game(setup)
+        screen.app.cameras.start_game(setup)
     screen.draft.clear()
 
 
@@ -123,7 +123,7 @@ def _camera(screen: Screen) -> Html:
     say = screen.say
     if not screen.is_host:
         return panel(say("menu.camera"), paragraph("hint", say("camera.host_only")))
-    chosen = paragraph("chosen", screen.home.cameras.label or say("camera.none_chosen"), test="chosen-camera")
+    chosen = paragraph("chosen", screen.app.cameras.label or say("camera.none_chosen"), test="chosen-camera")
     change = screen.button(say("camera.set_up"), partial(camera.enter, screen), test="set-up-camera")
     demo = screen.button(say("setup.demo"), screen.table.start_demo, test="demo")
     return join(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from engine.cards import DECK, JACK
 from engine.evidence import Arrival, Blind, Lull, Sweep
-from engine.testimony import Entered, Item, Testimony, arrival_of
+from engine.round_facts import Entered, Item, RoundFacts, arrival_of
 from engine.verdict import Verdict
 
 # Log odds that a card opens a new round, from what came just before it.
@@ -55,9 +55,9 @@ def looks_like_play(items: Sequence[Item]) -> bool:
     return swept >= 1 and 2 * swept >= due
 
 
-def next_round_start(testimony: Testimony, is_finished: Callable[[Sequence[Item]], bool]) -> int | None:
+def next_round_start(facts: RoundFacts, is_finished: Callable[[Sequence[Item]], bool]) -> int | None:
     """The id of the arrival that opens another round within these items, once the evidence for it is enough."""
-    items, by_hand = testimony.items, testimony.hand_score is not None
+    items, by_hand = facts.items, facts.hand_score is not None
     places = [place for place, item in enumerate(items) if isinstance(item, Arrival | Entered)]
     best, best_odds = None, float(_ENOUGH)
     for count, place in enumerate(places):
@@ -86,16 +86,16 @@ def start_was_seen(items: Sequence[Item]) -> bool:
     return any(isinstance(item, Entered) or item.turned for item in cards[:2])
 
 
-def is_round(testimony: Testimony, verdict: Verdict, first: bool, next_start: float | None) -> bool:
+def is_round(facts: RoundFacts, verdict: Verdict, first: bool, next_start: float | None) -> bool:
     """False for a misdeal, and for cards being shown or counted. In doubt it is a round, and gets a question."""
-    items = testimony.items
-    if testimony.claims or any(isinstance(item, Entered) for item in items) or looks_like_play(items):
+    items = facts.items
+    if facts.claims or any(isinstance(item, Entered) for item in items) or looks_like_play(items):
         return True
     times = [item.t for item in items if isinstance(item, Arrival)]
     started, blind = start_was_seen(items), any(isinstance(item, Blind) for item in items)
     if not times or (verdict.complete and not verdict.lost and (started or verdict.seats)):
         return bool(times)
-    if not testimony.over:
+    if not facts.over:
         return started or first
     unaccounted = next_start is not None and next_start - times[-1] > _MISDEAL_SECONDS
     return (started and (blind or (unaccounted and len(times) > 2))) or (first and not started and len(times) > 2)

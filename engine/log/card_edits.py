@@ -8,7 +8,7 @@ from engine.cards import Card
 from engine.log import commands as ask
 from engine.log import entries as log
 from engine.log.scorer import Scorer
-from engine.testimony import Entered
+from engine.round_facts import Entered
 from engine.verdict import Origin, Turn, Verdict
 
 Changes = Iterator[log.Change]

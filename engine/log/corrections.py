@@ -10,7 +10,7 @@ from engine.log.card_edits import CardEditor, Changes
 from engine.log.ledger import Ledger
 from engine.log.scorer import Scorer
 from engine.referee import judge
-from engine.testimony import Claim, Entered, Testimony
+from engine.round_facts import Claim, Entered, RoundFacts
 from engine.verdict import Answer, Topic, Verdict
 
 
@@ -107,9 +107,9 @@ class _Corrector:
 def _leaves_a_legal_round(scorer: Scorer, edit: log.Edit, round_id: int) -> bool:
     trial = Ledger([*scorer.ledger.entries, edit])
     file = trial.file(round_id)
-    items = trial.testimony(file).items if file else ()
+    items = trial.facts(file).items if file else ()
     entered = tuple(item for item in items if isinstance(item, Entered))
-    return not entered or bool(judge(scorer.setup.rules, Testimony(items=items)).turns)
+    return not entered or bool(judge(scorer.setup.rules, RoundFacts(items=items)).turns)
 
 
 def correct(scorer: Scorer, command: ask.Command) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from engine.cards import Card
 from engine.evidence import Evidence
-from engine.testimony import Claim, Entered
+from engine.round_facts import Claim, Entered
 from engine.verdict import Answer
 
 

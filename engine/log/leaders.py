@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.evidence import angle_between
-from engine.testimony import Claim
+from engine.round_facts import Claim
 from engine.verdict import Question, Topic, Verdict
 
 _SAME_SEAT = 0.6

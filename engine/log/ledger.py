@@ -1,4 +1,4 @@
-"""Fold the log into one file of testimony for each round."""
+"""Fold the log into one file of facts for each round."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from engine.cards import Card
 from engine.evidence import Lull, Sweep
 from engine.log import entries as log
-from engine.testimony import Claim, Entered, Item, Testimony, arrival_of
+from engine.round_facts import Claim, Entered, Item, RoundFacts, arrival_of
 from engine.verdict import Answer
 
 
@@ -23,7 +23,7 @@ class RoundFile:
     unsure: tuple[Answer, ...] | None = None
     leader: int | None = None
     discarded: bool = False
-    # The places in the log of the entries that shaped it. The same places mean the same testimony.
+    # The places in the log of the entries that shaped it. The same places mean the same facts.
     shaped_by: list[int] = field(default_factory=list)
 
 
@@ -50,7 +50,7 @@ class Ledger:
 
     def cards_seen_on_table(self) -> list[Card]:
         """What the camera has reported since the pile last left, bottom first."""
-        items = self.testimony(self.files[-1]).items
+        items = self.facts(self.files[-1]).items
         since = max((place for place, item in enumerate(items) if isinstance(item, Sweep | Lull)), default=0)
         arrivals = (arrival_of(item) for item in items[since:])
         return [arrival.card for arrival in arrivals if arrival and arrival.card and arrival.trust > 0.5]
@@ -58,8 +58,8 @@ class Ledger:
     def file(self, round_id: int) -> RoundFile | None:
         return next((file for file in reversed(self.files) if file.id == round_id), None)
 
-    def testimony(self, file: RoundFile) -> Testimony:
-        return Testimony(
+    def facts(self, file: RoundFile) -> RoundFacts:
+        return RoundFacts(
             items=tuple(self._items[number] for number in file.items if number not in self._removed),
             claims=tuple(file.claims),
             nothing_after=tuple(file.nothing_after),

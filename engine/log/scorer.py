@@ -14,7 +14,7 @@ from engine.log.entries import Entry, NewRound
 from engine.log.leaders import doubting_leader, leader_by_seat
 from engine.log.ledger import Ledger, RoundFile
 from engine.referee import judge
-from engine.testimony import Item, Testimony
+from engine.round_facts import Item, RoundFacts
 from engine.verdict import Question, Topic, Verdict
 
 
@@ -27,7 +27,7 @@ class Standing:
 
 
 class Scorer:
-    """`settled` holds each finished round's verdict (None if it was no round) under the testimony that gave it.
+    """`settled` holds each finished round's verdict (None if it was no round) under the facts that gave it.
 
     It is stored with the log and outranks the referee, so that a later release never changes an old score.
     """
@@ -46,8 +46,8 @@ class Scorer:
     def observe(self, evidence: Evidence) -> None:
         self.ledger.append(evidence)
         if isinstance(evidence, Arrival):
-            testimony = self.ledger.testimony(self.ledger.files[-1])
-            if (first := next_round_start(testimony, self._is_finished)) is not None:
+            facts = self.ledger.facts(self.ledger.files[-1])
+            if (first := next_round_start(facts, self._is_finished)) is not None:
                 self.ledger.append(NewRound(id=self.new_id(), first=first))
                 self._finished.clear()
 
@@ -66,7 +66,7 @@ class Scorer:
 
     def _is_finished(self, items: Sequence[Item]) -> bool:
         if (key := tuple(items)) not in self._finished:
-            self._finished[key] = judge(self.setup.rules, Testimony(items=key)).complete
+            self._finished[key] = judge(self.setup.rules, RoundFacts(items=key)).complete
         return self._finished[key]
 
     def _verdict(self, place: int, leader: int, seated: Verdict | None, first: bool) -> Verdict | None:
@@ -85,21 +85,21 @@ class Scorer:
         return self._open[1]
 
     def _start_time(self, place: int) -> float | None:
-        items = self.ledger.testimony(self.ledger.files[place]).items if place < len(self.ledger.files) else ()
+        items = self.ledger.facts(self.ledger.files[place]).items if place < len(self.ledger.files) else ()
         return next((item.t for item in items if isinstance(item, Arrival)), None)
 
     def _judge(
         self, file: RoundFile, leader: int, seated: Verdict | None, first: bool, next_start: float | None
     ) -> Verdict | None:
-        testimony, rules = self.ledger.testimony(file), self.setup.rules
-        verdict = judge(rules, testimony, leader)
-        if not is_round(testimony, verdict, first, next_start):
+        facts, rules = self.ledger.facts(file), self.setup.rules
+        verdict = judge(rules, facts, leader)
+        if not is_round(facts, verdict, first, next_start):
             return None
         if file.leader is None and seated and not verdict.lost and not verdict.by_hand:
             seen_leader = leader_by_seat(seated, verdict)
             if seen_leader is not None and seen_leader != leader:
-                verdict = doubting_leader(judge(rules, testimony, seen_leader), verdict, testimony.claims)
-        if not verdict.complete and not verdict.lost and not start_was_seen(testimony.items):
+                verdict = doubting_leader(judge(rules, facts, seen_leader), verdict, facts.claims)
+        if not verdict.complete and not verdict.lost and not start_was_seen(facts.items):
             # Joined part-way: neither the points nor whose turn it is can be known.
             verdict = replace(verdict, lost=True, questions=(Question(topic=Topic.SCORE, askable=False),))
         return verdict

@@ -14,8 +14,8 @@ from engine.record.header import read_header
 from engine.record.rounds import WrittenRound
 from engine.record.syntax import ROUND_KEYS, SETTINGS, IllegalRecord, Line, MalformedRecord, RecordError, shortened
 from engine.referee import judge
+from engine.round_facts import RoundFacts
 from engine.rules import PLAYS_IN_ROUND
-from engine.testimony import Testimony
 from engine.verdict import Answer, Verdict
 
 __all__ = ["IllegalRecord", "MalformedRecord", "Record", "RecordError", "read_record"]
@@ -26,7 +26,7 @@ class Record:
     """The scored game, and for each round what was written."""
 
     game: Game
-    testimonies: tuple[Testimony, ...]
+    testimonies: tuple[RoundFacts, ...]
 
 
 def _is_title(line: Line) -> bool:
@@ -111,12 +111,12 @@ def read_record(source: bytes | str) -> Record:
         raise MalformedRecord('there is no game in it; a round starts with a line like "up: 9D"')
     header = list(takewhile(lambda line: line.key in SETTINGS, lines))
     setup = read_header(header)
-    rounds, testimonies, verdicts = _rounds(lines[len(header) :], setup), list[Testimony](), list[Verdict]()
+    rounds, testimonies, verdicts = _rounds(lines[len(header) :], setup), list[RoundFacts](), list[Verdict]()
     for written in rounds:
-        testimonies.append(written.testimony(setup.rules))
+        testimonies.append(written.facts(setup.rules))
         _check_length(written, last=written is rounds[-1])
-    for written, testimony in zip(rounds, testimonies, strict=True):
-        verdicts.append(judge(setup.rules, testimony, written.leader))
+    for written, facts in zip(rounds, testimonies, strict=True):
+        verdicts.append(judge(setup.rules, facts, written.leader))
         if written.up and not verdicts[-1].turns:
             raise IllegalRecord(f"no cards are left that fit the ? in round {written.number} (line {written.line})")
     game = Game.of(setup, verdicts)

@@ -1,4 +1,4 @@
-"""One round of a record: check it against the rules, and put it as testimony for the referee."""
+"""One round of a record: check it against the rules, and put it as facts for the referee."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from engine.cards import JACK, Card
 from engine.record.syntax import IllegalRecord, Written
+from engine.round_facts import Claim, Entered, RoundFacts
 from engine.rules import CENTRE_CARDS, PLAYS_IN_ROUND, Rules
-from engine.testimony import Claim, Entered, Testimony
 from engine.verdict import Answer, Topic
 
 
@@ -21,9 +21,9 @@ class WrittenRound:
     up: list[Written] = field(default_factory=list)
     plays: list[Written] = field(default_factory=list)
 
-    def testimony(self, rules: Rules) -> Testimony:
+    def facts(self, rules: Rules) -> RoundFacts:
         if self.score is not None:
-            return Testimony(claims=(Claim(topic=Topic.SCORE, answers=(self.score,)),), unsure=self.unsure)
+            return RoundFacts(claims=(Claim(topic=Topic.SCORE, answers=(self.score,)),), unsure=self.unsure)
         self._check_each_card_once()
         self._check_turned_cards()
         if len(self.plays) > PLAYS_IN_ROUND:
@@ -37,7 +37,7 @@ class WrittenRound:
                 zip([*self.up, *self.plays], captures, self._cards_below(), strict=True)
             )
         )
-        return Testimony(items=tuple(items), unsure=self.unsure)
+        return RoundFacts(items=tuple(items), unsure=self.unsure)
 
     def _cards_below(self) -> list[Card | None]:
         written = [*self.up, *self.plays]

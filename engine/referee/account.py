@@ -10,7 +10,7 @@ from engine.heap import cards_in
 from engine.referee.clues import Clues
 from engine.referee.elimination import Outcome
 from engine.referee.moves import CAPTURED
-from engine.testimony import Entered, Item, arrival_of
+from engine.round_facts import Entered, Item, arrival_of
 from engine.verdict import Origin, Turn
 
 _MOST_SUGGESTIONS = 4

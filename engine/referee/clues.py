@@ -1,4 +1,4 @@
-"""Turn a round's testimony into weights: for each item, how well each explanation accounts for it."""
+"""Turn a round's facts into weights: for each item, how well each explanation accounts for it."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from engine.heap import mask_of
 from engine.referee import odds
 from engine.referee.seats import learn_seating
 from engine.referee.supply import Supply
+from engine.round_facts import Entered, Item, RoundFacts, arrival_of
 from engine.rules import HAND_SIZE, PLAYS_IN_ROUND, Rules
-from engine.testimony import Entered, Item, Testimony, arrival_of
 
 # A round's `stage` is 0 while the centre is being turned, and then 1 plus the number of plays.
 LAST_STAGE = PLAYS_IN_ROUND + 1
@@ -73,13 +73,13 @@ def _latest_start(items: Sequence[Item]) -> int:
     return max((place for place, item in opening if isinstance(item, Arrival) and item.turned), default=0)
 
 
-def _gap(before: Item | None, item: Item | None, testimony: Testimony) -> Gap:
-    if item is None and not (testimony.over and testimony.filmed):
+def _gap(before: Item | None, item: Item | None, facts: RoundFacts) -> Gap:
+    if item is None and not (facts.over and facts.filmed):
         return Gap()
     if isinstance(item, Entered) and not item.seen:
         return Gap()
     unswept = 1 if isinstance(before, Entered | Blind) or isinstance(item, Blind) else odds.MISSED_SWEEP
-    if (before.id if before else None) in testimony.nothing_after:
+    if (before.id if before else None) in facts.nothing_after:
         return Gap(unswept=unswept)
     if isinstance(item, Blind):
         # With more unseen than this the round is lost anyway, and searching on would only be slow.
@@ -89,10 +89,10 @@ def _gap(before: Item | None, item: Item | None, testimony: Testimony) -> Gap:
 
 
 class Clues:
-    """One clue for each item and a last one for the end of the testimony, with what the search needs beside them."""
+    """One clue for each item and a last one for the end of the facts, with what the search needs beside them."""
 
-    def __init__(self, rules: Rules, testimony: Testimony) -> None:
-        self.rules, items = rules, testimony.items
+    def __init__(self, rules: Rules, facts: RoundFacts) -> None:
+        self.rules, items = rules, facts.items
         arrivals = [arrival for item in items if (arrival := arrival_of(item))]
         self.seating = learn_seating([arrival.direction for arrival in arrivals if arrival.trust > 0.5], rules.players)
         # Each seat that the leader may have is searched; with no hints they are all alike.
@@ -102,7 +102,7 @@ class Clues:
         self.unclaimed = supplies.pop()
         self.likely_unseen = mask_of(card for card in DECK if self.unclaimed.share(card) > 0.1)
         self.clues = [
-            self._clue(item, _gap(before, item, testimony))
+            self._clue(item, _gap(before, item, facts))
             for before, item in zip((None, *items), (*items, None), strict=True)
         ]
         for clue in self.clues[: _latest_start(items)]:
@@ -114,7 +114,7 @@ class Clues:
         for (_, earlier), (clue, arrival) in zip(timed, timed[1:], strict=False):  # noqa: RUF007
             clue.quick = arrival.t - earlier.t < odds.QUICK_SECONDS
         lull = bool(items) and isinstance(items[-1], Lull)
-        self.unfinished = odds.UNFINISHED_WHEN_OVER if testimony.over else odds.UNFINISHED_IN_LULL if lull else 1.0
+        self.unfinished = odds.UNFINISHED_WHEN_OVER if facts.over else odds.UNFINISHED_IN_LULL if lull else 1.0
 
     def opens_deal(self, stage: int) -> bool:
         return stage > 1 and (stage - 1) % (HAND_SIZE * self.rules.players) == 0

@@ -1,4 +1,4 @@
-"""How well the rest of the testimony can be explained from each point in a round.
+"""How well the rest of the facts can be explained from each point in a round.
 
 It is a backward pass over (leader's seat, stage, top of the pile), which forgets which cards are used. With it the
 search can drop a reading at the moment it goes wrong, rather than thirty plays later.

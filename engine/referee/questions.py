@@ -10,7 +10,7 @@ from typing import TypeVar
 from engine.cards import Card
 from engine.heap import SCORING_CARDS, Heap, cards_in
 from engine.referee.elimination import Outcome
-from engine.testimony import Claim
+from engine.round_facts import Claim
 from engine.verdict import NOBODY, Answer, Question, Topic, Turn
 
 _MOST_ANSWERS = 3

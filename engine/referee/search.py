@@ -16,8 +16,8 @@ from engine.referee.clues import LAST_STAGE, Clue, Clues
 from engine.referee.lookahead import Outlook, Table
 from engine.referee.moves import CAPTURED, EMPTY, UNSEEN, Move, known_moves, unseen_moves
 from engine.referee.position import Position
+from engine.round_facts import Entered
 from engine.rules import HAND_SIZE
-from engine.testimony import Entered
 
 # A guide is carried forward by rough factors. Left at that, the beam fills with readings that need one card twice.
 _CLUES_BETWEEN_RECOUNTS = 2

@@ -1,4 +1,4 @@
-"""Which cards the rest of a round's testimony leaves free. It only guides the search."""
+"""Which cards the rest of a round's facts leaves free. It only guides the search."""
 
 from __future__ import annotations
 

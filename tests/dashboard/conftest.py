@@ -7,7 +7,7 @@ import urllib.request
 
 import pytest
 
-from pisti.household import close_household, open_household
+from pisti.application import close_application, open_application
 from pisti.launcher import build_server
 from tests.dashboard.rigging import FAMILY, STATIC, ScriptedCamera
 from tests.support.browser import LAPTOP, PHONE, chromium, find_chromium, open_page
@@ -32,7 +32,7 @@ def port(tmp_path_factory):
         thread.start()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         direct.open(f"http://127.0.0.1:{port}/_stcore/health", timeout=60).close()
-        close_household()
+        close_application()
         yield port
         server.should_exit = True
         thread.join(10)
@@ -40,11 +40,11 @@ def port(tmp_path_factory):
 
 @pytest.fixture
 def home(own_data_folder, monkeypatch):
-    """The household, on a computer with no webcam."""
+    """The application, on a computer with no webcam."""
     for module in ("pisti.camera_choice", "dashboard.pages.camera"):
         monkeypatch.setattr(f"{module}.list_cameras", list)
-    yield open_household()
-    close_household()
+    yield open_application()
+    close_application()
 
 
 @pytest.fixture

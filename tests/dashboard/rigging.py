@@ -71,8 +71,8 @@ def edit(page, card, within="last-play"):
     expect_cards(page, "edited", card)
 
 
-def pick(page, sheet, card):
-    page.get_by_test_id(sheet).get_by_test_id(f"pick-{card}").click()
+def pick(page, dialog, card):
+    page.get_by_test_id(dialog).get_by_test_id(f"pick-{card}").click()
 
 
 def score_by_hand(page, *points):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pisti.household import Invitation
+from pisti.application import Invitation
 from tests.dashboard.rigging import JPEG, as_visitor, edit, expect_cards, pick
 from tests.support.browser import LAPTOP, PHONE, tap
 

@@ -10,7 +10,7 @@ from dashboard.markup import div, join
 from dashboard.pages.start import TABLES
 from engine.verdict import Origin, Topic
 from pisti.camera_choice import Problem
-from pisti.snapshot import Advice, CameraState
+from pisti.camera_status import Advice, CameraState
 from pisti.store import StoreTrouble
 
 _LISTED = {

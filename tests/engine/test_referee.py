@@ -10,8 +10,8 @@ from engine.cards import JACK, Card
 from engine.evidence import Arrival, Blind, Sweep
 from engine.referee import judge
 from engine.round import Round
-from engine.testimony import Claim, Entered
-from engine.testimony import Testimony as Heard
+from engine.round_facts import Claim, Entered
+from engine.round_facts import RoundFacts as Heard
 from engine.verdict import Origin, Topic
 from tests.support.games import ALL_RULES, STANDARD, Evening, place_of, points
 

@@ -9,7 +9,7 @@ import pytest
 from engine.game import Game, Setup
 from engine.log import commands as ask
 from engine.log.scorer import Scorer
-from pisti.snapshot import CameraState
+from pisti.camera_status import CameraState
 from pisti.store import Store
 from pisti.store.codec import decode, encode
 from pisti.table import DEMO_FILM, Table

@@ -3,7 +3,7 @@ import pytest
 from engine.game import Setup
 from engine.log.commands import AddCard, Outdated
 from engine.record import write_record
-from pisti.snapshot import CameraState
+from pisti.camera_status import CameraState
 from pisti.store import Store
 from pisti.table import DEMO_FILM, Table
 from tests.support.games import Evening

@@ -99,7 +99,7 @@ def open_page(browser, url, size=LAPTOP, locale="en-GB"):
 
 
 def tap(page, *names):
-    """Press the elements with these `data-testid`s in turn; in the open sheet, if there is one with that button."""
+    """Press the elements with these `data-testid`s in turn; in the open dialog, if there is one with that button."""
     for name in names:
         page.locator(f"[data-testid='{name}']:not([inert] *)").click()
 

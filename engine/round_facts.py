@@ -45,7 +45,7 @@ class Claim:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Testimony:
+class RoundFacts:
     """`nothing_after` holds items that no unseen play follows. `over` says that the next round has begun.
 
     `unsure` holds the other scores that a record left open, and is empty if it could be any.

@@ -25,33 +25,33 @@ class Invitation:
         return f"http://{self.address}:{self.port}/?{SECRET_PARAMETER}={self.secret}"
 
 
-class Household:
+class Application:
     def __init__(self, table: Table, invitation: Invitation | None = None) -> None:
         self.table, self.invitation = table, invitation
         self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
 
 
-_household: Household | None = None
+_application: Application | None = None
 
 
-def open_household(reader: CardReader | None = None, invitation: Invitation | None = None) -> Household:
+def open_application(reader: CardReader | None = None, invitation: Invitation | None = None) -> Application:
     """Raises NewerDatabase."""
-    global _household
-    _household = Household(Table(Store(data_folder()), reader), invitation)
-    return _household
+    global _application
+    _application = Application(Table(Store(data_folder()), reader), invitation)
+    return _application
 
 
-def household() -> Household:
+def application() -> Application:
     """The one that the launcher opened. Under `streamlit run` there is no launcher, so the first call opens it."""
-    if _household:
-        return _household
-    opened = open_household()
+    if _application:
+        return _application
+    opened = open_application()
     opened.table.resume()
     return opened
 
 
-def close_household() -> None:
-    global _household
-    if _household:
-        _household.table.close()
-        _household = None
+def close_application() -> None:
+    global _application
+    if _application:
+        _application.table.close()
+        _application = None

@@ -11,28 +11,28 @@ from engine.game import MAX_ROUND_POINTS, Game
 from engine.log.commands import DiscardRound, Impossible, ScoreByHand, SetLeader
 
 
-def sheet(screen: Screen, name: str, title: str, *children: Content) -> Html:
+def dialog(screen: Screen, name: str, title: str, *children: Content) -> Html:
     close = screen.button("×", partial(screen.open, None), "close", aria_label=screen.say("edit.close"), test="close")
     top = div("top", heading("", title), close)
     return div(
-        "sheet", top, children, role="dialog", aria_modal="true", aria_label=title, tabindex=-1, id=name, test=name
+        "dialog", top, children, role="dialog", aria_modal="true", aria_label=title, tabindex=-1, id=name, test=name
     )
 
 
 def tell(screen: Screen, title: str, text: str) -> None:
-    screen.open(lambda: sheet(screen, "message", title, paragraph("", text)))
+    screen.open(lambda: dialog(screen, "message", title, paragraph("", text)))
 
 
 def confirm(screen: Screen, question: str, verb: str, act: Callable[[], object]) -> None:
     def agree() -> None:
-        if screen.sheet:
+        if screen.dialog:
             act()
             screen.open(None)
 
     def draw() -> Html:
         yes = screen.button(verb, agree, "primary", test="confirm")
         no = screen.button(screen.say("edit.cancel"), partial(screen.open, None))
-        return sheet(screen, "confirmation", verb, paragraph("", question), div("row", yes, no))
+        return dialog(screen, "confirmation", verb, paragraph("", question), div("row", yes, no))
 
     screen.open(draw)
 
@@ -52,7 +52,7 @@ def choose_leader(screen: Screen, game: Game, round_id: int | None) -> None:
             )
             for player in range(game.setup.rules.players)
         )
-        return sheet(screen, "leaders", screen.say("question.leader"), div("stack", players))
+        return dialog(screen, "leaders", screen.say("question.leader"), div("stack", players))
 
     screen.open(draw)
 
@@ -75,6 +75,6 @@ def score_by_hand(screen: Screen, game: Game, round_id: int | None) -> None:
         )
         button = tag("button", "primary", screen.say("edit.save"), test="save")
         form = screen.form(save, "stack", paragraph("hint", screen.say("rounds.by_hand_hint")), boxes, button)
-        return sheet(screen, "hand-score", screen.say("rounds.by_hand"), form)
+        return dialog(screen, "hand-score", screen.say("rounds.by_hand"), form)
 
     screen.open(draw)
