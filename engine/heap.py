@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.cards import ACE, DECK, JACK, TEN_OF_DIAMONDS, TWO_OF_CLUBS, Card
-from engine.rules import MAJORITY_POINTS
+from engine.rules import MAJORITY_POINTS, Bluff
 
 
 def mask_of(cards: Iterable[Card]) -> int:
@@ -24,7 +24,11 @@ RANK_MASKS = tuple(0b1111 << 4 * rank for rank in range(13))
 
 
 class Heap(NamedTuple):
-    """`scoring` is the mask of its cards that are worth points. `pistis` leaves out the double ones."""
+    """`scoring` is the mask of its cards that are worth points. `pistis` leaves out the double ones.
+
+    A believed bluff is a pişti. Challenges are kept apart: `bluff_points` come from the side's own `true_bluffs`, and
+    from the `caught_bluffs` of others.
+    """
 
     cards: int = 0
     scoring: int = 0
@@ -32,6 +36,9 @@ class Heap(NamedTuple):
     double_pistis: int = 0
     pisti_points: int = 0
     majority: int = 0
+    true_bluffs: int = 0
+    caught_bluffs: int = 0
+    bluff_points: int = 0
 
     @property
     def jacks(self) -> int:
@@ -54,8 +61,13 @@ class Heap(NamedTuple):
         return self.jacks + self.aces + self.two_of_clubs + self.ten_of_diamonds
 
     @property
+    def play_points(self) -> int:
+        """The points that the cards in the heap do not show: piştis and bluffs."""
+        return self.pisti_points + self.bluff_points
+
+    @property
     def points(self) -> int:
-        return self.card_points + self.pisti_points + self.majority
+        return self.card_points + self.play_points + self.majority
 
     def holds(self, card: Card) -> bool:
         return bool(self.scoring >> card & 1)
@@ -69,6 +81,18 @@ class Heap(NamedTuple):
             self.pistis + (pisti and not double),
             self.double_pistis + (pisti and double),
             self.pisti_points + pisti_points,
+            self.majority,
+            self.true_bluffs,
+            self.caught_bluffs,
+            self.bluff_points,
+        )
+
+    def winning_challenge(self, bluff: Bluff, points: int) -> Heap:
+        """The heap after its own bluff proved true, or another side's proved false."""
+        return self._replace(
+            true_bluffs=self.true_bluffs + (bluff is Bluff.TRUE),
+            caught_bluffs=self.caught_bluffs + (bluff is Bluff.FALSE),
+            bluff_points=self.bluff_points + points,
         )
 
 

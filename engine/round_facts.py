@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.cards import Card
 from engine.evidence import Arrival, Evidence, Sweep
+from engine.heap_count import HeapCount
+from engine.rules import Bluff
 from engine.verdict import Answer, Topic
 
 
@@ -22,6 +25,7 @@ class Entered:
     captures: bool | None = None
     player: int | None = None
     seen: Arrival | None = None
+    bluff: Bluff = Bluff.NONE
 
 
 Item = Evidence | Entered
@@ -44,11 +48,36 @@ class Claim:
         return (answer in self.answers) != self.denied
 
 
+_PAD_CARD_TOPICS = (Topic.ACES, Topic.JACKS, Topic.HOLDER, Topic.MAJORITY)
+_PISTI_TOPICS = (Topic.PISTIS, Topic.PISTI_TALLY)
+
+
+def claims_kept(claims: Iterable[Claim], new: Claim | HeapCount) -> list[Claim]:
+    """The earlier claims that still stand after a new claim or count: the latest word on a matter replaces the rest."""
+
+    def outdated(old: Claim) -> bool:
+        if isinstance(new, HeapCount):
+            about_cards = old.topic in (*_PAD_CARD_TOPICS, Topic.CARD_POINTS, Topic.SCORE)
+            return about_cards or (old.topic, old.subject) == (Topic.HEAP_SIZE, new.side)
+        if new.denied:
+            return False
+        if new.topic in (Topic.ACES, Topic.JACKS):
+            single_card = old.topic is Topic.HOLDER and Card(old.subject or 0).points == 1
+            if single_card or old.topic in (Topic.CARD_POINTS, Topic.HEAP_SIZE, Topic.SCORE):
+                return True
+        same_topic = old.topic is new.topic or (old.topic in _PISTI_TOPICS and new.topic in _PISTI_TOPICS)
+        return same_topic and old.subject == new.subject
+
+    return [old for old in claims if not outdated(old)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class RoundFacts:
     """`nothing_after` holds items that no unseen play follows. `over` says that the next round has begun.
 
-    `unsure` holds the other scores that a record left open, and is empty if it could be any.
+    `unsure` holds the other scores that a record left open, and is empty if it could be any. `counts` has the
+    latest count of each side's heap. `called_over` says that a person has said that the round is over. `after_close`
+    holds the items that the camera first reported once the round was `closed`: they are no part of its play.
     """
 
     items: tuple[Item, ...] = ()
@@ -56,6 +85,19 @@ class RoundFacts:
     nothing_after: tuple[int | None, ...] = ()
     over: bool = False
     unsure: tuple[Answer, ...] | None = None
+    counts: tuple[HeapCount, ...] = ()
+    called_over: bool = False
+    after_close: tuple[int, ...] = ()
+
+    @property
+    def padded(self) -> bool:
+        """Whether the cards were entered on the score pad."""
+        return any(claim.topic is Topic.ACES for claim in self.claims)
+
+    @property
+    def closed(self) -> bool:
+        """Whether a person has ended the round: by saying so, by counting a heap, or by scoring it."""
+        return self.called_over or bool(self.counts) or self.padded or self.hand_score is not None
 
     @property
     def hand_score(self) -> Answer | None:

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from engine.cards import JACK, Card
 from engine.heap import Heap
+from engine.heap_count import HeapCount
+from engine.rules import Bluff
 
 Answer = tuple[int, ...]
 NOBODY = -1
@@ -23,11 +25,18 @@ class Topic(StrEnum):
 
     HOLDER = "holder"  # Whose heap has this card? A card; (side,).
     MAJORITY = "majority"  # Who has the most cards? None; (side,) or (NOBODY,).
-    PISTIS = "pistis"  # How many points did this side make in piştis? A side; (points,).
+    PISTIS = "pistis"  # How many points did this side make in piştis and bluffs? A side; (points,).
     CARD_POINTS = "card_points"  # What are the cards in this side's heap worth? A side; (points,).
     SCORE = "score"  # What did the round score? None; each side's points.
     CARD = "card"  # Which card was this? Its place among `Verdict.turns`; (card,).
     LEADER = "leader"  # Who played first? None; (player,).
+    HEAP_SIZE = "heap_size"  # How many cards are in this side's heap? A side; (cards,).
+    BLUFF = "bluff"  # What came of this card laid face down? Its item's id; (Bluff,).
+    PLAYED = "played"  # Was a round played while the camera could not see? None; (1,) or (0,).
+    # The rest are never asked. They are the score pad's counters.
+    ACES = "aces"  # A side; (aces,).
+    JACKS = "jacks"  # A side; (jacks,).
+    PISTI_TALLY = "pisti_tally"  # A side; the fields of a `PistiTally`.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +56,7 @@ class Turn:
 
     `item` is the evidence or entered card behind it, None if nothing was seen. `after` is the item before it, and
     `sweep` the evidence of its capture. `card` is None while several fit; `guess` is then one that gives this score.
+    `bluff_points` went to the player if the `bluff` was true, and to the next player if it was false.
     """
 
     card: Card | None
@@ -59,6 +69,8 @@ class Turn:
     pisti_points: int = 0
     guess: Card | None = None
     suggestions: tuple[Card, ...] = ()
+    bluff: Bluff = Bluff.NONE
+    bluff_points: int = 0
 
     @property
     def seen(self) -> bool:
@@ -69,8 +81,14 @@ class Turn:
 class Verdict:
     """The likeliest reading, and what is still in doubt.
 
-    `rivals` are the other plausible scores. `lost` says that the evidence does not make a round, so any score is
-    possible. `seats` is where each player sat in the picture, leader first, if the hands showed it.
+    `complete` says that the round is over, even if plays are missing from `turns`. `rivals` are the other plausible
+    scores. `lost` says that the evidence does not make a round, so any score is possible. `seats` is where each player
+    sat in the picture, leader first, if the hands showed it.
+
+    `to_count` are the sides whose heaps would settle the cards if they were counted, smallest first; `count_first`
+    says that this is quicker than the questions. `counts` are the counts so far. `cards_guessed` says that the heaps'
+    numbers of cards are not known for sure. `overruled` is the score that the plays gave, where a count, the pad or a
+    score by hand has replaced it with another.
     """
 
     leader: int
@@ -83,6 +101,11 @@ class Verdict:
     questions: tuple[Question, ...] = ()
     rivals: tuple[tuple[int, ...], ...] = ()
     seats: tuple[float, ...] = ()
+    to_count: tuple[int, ...] = ()
+    count_first: bool = False
+    counts: tuple[HeapCount, ...] = ()
+    cards_guessed: bool = False
+    overruled: tuple[int, ...] | None = None
 
     @property
     def up(self) -> tuple[Turn, ...]:
@@ -106,6 +129,11 @@ class Verdict:
     @property
     def provisional(self) -> bool:
         return bool(self.questions)
+
+    @property
+    def settled(self) -> bool:
+        """Over and in no doubt, so the cards may be shuffled."""
+        return self.complete and not self.questions
 
     @property
     def wide_open(self) -> bool:
