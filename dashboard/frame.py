@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-import time
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +15,7 @@ from dashboard.pages import board, camera, history, phones, review, rounds, star
 from dashboard.screen import Fields, Page, Screen
 
 _CAMERA_CHECK_SECONDS = 1.5
+_HOST_ONLY = (Page.CAMERA, Page.PHONES)
 _PAGES: dict[Page, Callable[[Screen], Html]] = {
     Page.BOARD: board.draw,
     Page.ROUNDS: rounds.draw,
@@ -25,17 +26,38 @@ _PAGES: dict[Page, Callable[[Screen], Html]] = {
 }
 
 
-def news(screen: Screen) -> object:
-    """A value that changes whenever the screen needs drawing again."""
+def _enter(screen: Screen, page: Page) -> None:
+    if page is Page.CAMERA:
+        camera.enter(screen)
+    else:
+        screen.go(page)
+
+
+def address(screen: Screen) -> str:
+    """What follows the `#` in the browser's address: the page, then the game and the round if it shows them."""
+    numbers = (screen.reviewed_game,) * (screen.page is Page.REVIEW) + (screen.round_number,)
+    return "/".join(str(part) for part in (screen.page, *numbers) if part)
+
+
+def arrive(screen: Screen, wanted: str) -> None:
+    """Go to an address. One that names no page for this screen leads to the scoreboard."""
+    name, *rest = wanted.split("/")
+    numbers = iter(int(part) for part in rest if re.fullmatch("[0-9]{1,9}", part))
+    allowed = name in _PAGES and (screen.is_host or name not in _HOST_ONLY)
+    _enter(screen, Page(name) if allowed else Page.BOARD)
+    if screen.page is Page.REVIEW:
+        screen.reviewed_game = next(numbers, 0)
+    screen.round_number = next(numbers, None)
+
+
+def _camera_news(screen: Screen) -> object:
+    """What this page shows of the camera and the disk, which change without a new revision."""
     shown = screen.table.snapshot()
     status = shown.camera
     warnings = shown.trouble, status.problem, notices.is_blind(status) and status.state
-    everywhere = screen.taps_handled, shown.revision, warnings
-    if screen.page is Page.CAMERA:
-        return everywhere, int(time.monotonic() / _CAMERA_CHECK_SECONDS)
     if screen.page is Page.BOARD:
-        return everywhere, status.state, status.picture, status.behind, round((status.progress or 0) * 100)
-    return everywhere
+        return warnings, status.state, status.picture, status.behind, round((status.progress or 0) * 100)
+    return warnings
 
 
 def _new_game(screen: Screen) -> None:
@@ -58,15 +80,15 @@ def _header(screen: Screen) -> Html:
     playing, say = screen.shown.game is not None, screen.say
     current = Page.HISTORY if screen.page is Page.REVIEW else screen.page
 
-    def link(page: Page, label: str, act: Callable[[], None] | None = None) -> Html:
+    def link(page: Page, label: str) -> Html:
         here = "page" if page is current else None
-        return screen.button(label, act or partial(screen.go, page), "link", aria_current=here, test=f"go-{page}")
+        return screen.button(label, partial(_enter, screen, page), "link", aria_current=here, test=f"go-{page}")
 
     menu = (
         link(Page.BOARD, say("menu.score") if playing else say("menu.new_game")),
         playing and link(Page.ROUNDS, say("menu.rounds")),
         link(Page.HISTORY, say("menu.history")),
-        screen.is_host and link(Page.CAMERA, say("menu.camera"), partial(camera.enter, screen)),
+        screen.is_host and link(Page.CAMERA, say("menu.camera")),
         screen.is_host and link(Page.PHONES, say("menu.phones")),
     )
     switch = select(
@@ -91,8 +113,7 @@ def _guarded(screen: Screen, draw: Callable[[], Html]) -> Html:
         return paragraph("notice alarm", screen.say("refused.page_failed"), test="page-failed")
 
 
-def draw(screen: Screen) -> Html:
-    screen.refresh()
+def _layers(screen: Screen) -> Html:
     starting = not screen.shown.game and screen.page in (Page.BOARD, Page.ROUNDS)
     screen.page = Page.BOARD if starting else screen.page
     name, page = ("start", start.draw) if starting else (screen.page, _PAGES[screen.page])
@@ -111,3 +132,15 @@ def draw(screen: Screen) -> Html:
         div("offline", screen.say("notice.offline"), role="alert", test="offline"),
         div("", cues(screen), hidden=True),
     )
+
+
+def draw(screen: Screen) -> Html:
+    news = _camera_news(screen)
+    with screen.drawing():
+        html = _layers(screen)
+        # The camera may have changed while the page was being drawn.
+        if screen.watch(partial(_camera_news, screen)) != news:
+            screen.wake()
+        if screen.page is Page.CAMERA:
+            screen.redraw_in(_CAMERA_CHECK_SECONDS)
+    return html

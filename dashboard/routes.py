@@ -10,9 +10,10 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from dashboard import bell
 from dashboard.language import phrases, preferred_language
 from dashboard.markup import heading, paragraph, tag
 from dashboard.surface import ASSETS
@@ -29,6 +30,12 @@ _EXPORTS: dict[str, tuple[str, Callable[[Game], str | bytes]]] = {
     "csv": ("text/csv", as_csv),
 }
 _REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
+
+
+def _styles(_: Request) -> Response:
+    """Every stylesheet in one, the theme first."""
+    sheets = sorted(ASSETS.glob("*.css"), key=lambda sheet: (sheet.stem != "base", sheet.stem != "cards", sheet.stem))
+    return Response(b"\n".join(sheet.read_bytes() for sheet in sheets), media_type="text/css")
 
 
 def _picture(request: Request) -> Response:
@@ -81,6 +88,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 ROUTES = [
+    WebSocketRoute("/bell/{screen}", bell.ring),
+    Route("/assets/all.css", _styles),
     Mount("/assets", StaticFiles(directory=ASSETS)),
     Route("/pictures/{game:int}/{evidence:int}", _picture),
     Route("/games/{game:int}.{extension}", _export),

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from enum import StrEnum
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from dashboard.language import phrases
 from dashboard.markup import Content, Html, tag
@@ -18,6 +20,7 @@ from pisti.application import Application
 from pisti.camera_choice import SourceError
 
 Fields = Mapping[str, str]
+_Value = TypeVar("_Value")
 _ACTIONS_KEPT = 1500
 
 
@@ -38,30 +41,64 @@ class Screen:
 
     def __init__(self, app: Application, is_host: bool, language: str) -> None:
         self.app, self.table, self.is_host, self.language = app, app.table, is_host, language
+        self.id = secrets.token_urlsafe(12)
         self.shown = app.table.snapshot()
+        self.hides_cards = False
         self.page = Page.BOARD
         self.dialog: Callable[[], Html] | None = None
         self.toast: tuple[str, str] | None = None
         self.draft: dict[str, str] = {}
         self.round_number: int | None = None
-        self.reviewed_game = self.history_start = self.taps_handled = 0
+        self.reviewed_game = self.history_start = self.taps_handled = self.drawings = self._wakings = 0
+        self._watched: list[tuple[Callable[[], object], object]] = []
+        self._being_drawn = False
         self._actions: dict[str, tuple[int | None, Callable[[Fields], object]]] = {}
         self._tapped_game: int | None = None
-        # A tab outlives a restart, and its old taps must mean nothing then.
-        prefix = secrets.token_hex(3)
-        self._tokens = (f"{prefix}{number}" for number in count())
-
-    def refresh(self) -> None:
-        before, self.shown = self.shown, self.table.snapshot()
-        if self.shown.game_id != before.game_id:
-            self.dialog = None
-            self.round_number = self.round_number if self.page is Page.REVIEW else None
+        # A tab outlives a restart, and the buttons that it still shows must mean nothing then.
+        self._tokens = (f"{self.id[:4]}{number}" for number in count())
 
     def go(self, page: Page) -> None:
         self.page, self.dialog, self.round_number, self.history_start = page, None, None, 0
 
     def open(self, dialog: Callable[[], Html] | None) -> None:
         self.dialog = dialog
+
+    # Drawing again
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Takes a new snapshot, and forgets what the last drawing watched."""
+        self._being_drawn, self._watched = True, []
+        self.watch(lambda: (self._wakings, self.table.snapshot().revision))
+        before, self.shown = self.shown, self.table.snapshot()
+        if self.shown.game_id != before.game_id:
+            self.dialog = None
+            self.round_number = self.round_number if self.page is Page.REVIEW else None
+        try:
+            yield
+        finally:
+            self.drawings += 1
+            self._being_drawn = False
+
+    def watch(self, read: Callable[[], _Value]) -> _Value:
+        """Returns `read()`, and has the screen drawn again once that changes. Call it while drawing.
+
+        `read` is called 20 times a second from another thread, so it must be quick.
+        """
+        self._watched.append((read, value := read()))
+        return value
+
+    def redraw_in(self, seconds: float) -> None:
+        """Call it while drawing."""
+        due = time.monotonic() + seconds
+        self._watched.append((lambda: time.monotonic() >= due, False))
+
+    def wake(self) -> None:
+        """Have the screen drawn again, from any thread."""
+        self._wakings += 1
+
+    def is_stale(self) -> bool:
+        return not self._being_drawn and any(read() != drawn for read, drawn in self._watched)
 
     # Words
 
@@ -110,19 +147,30 @@ class Screen:
             self.send(command)
             self.dialog = None
 
-    def handle(self, taps: Iterable[Mapping[str, Any]]) -> None:
-        """The browser repeats its numbered taps until it hears that they were handled."""
+    def handle(self, taps: Iterable[Mapping[str, Any]], arrive: Callable[[Screen, str], None]) -> None:
+        """The browser repeats its numbered taps until it hears that they were handled.
+
+        A tap with an address says that the browser went there by itself: on opening, or with Back.
+        """
         for tap in taps:
             if tap["number"] > self.taps_handled:
                 self.taps_handled = tap["number"]
-                self._act(tap["action"], {name: str(value) for name, value in tap["fields"].items()})
+                with self._reporting_refusals():
+                    if "address" in tap:
+                        arrive(self, tap["address"])
+                    else:
+                        self._act(tap["action"], {name: str(value) for name, value in tap["fields"].items()})
 
     def _act(self, token: str, fields: Fields) -> None:
+        if token not in self._actions:
+            raise Outdated("that button is long gone")
+        self._tapped_game, act = self._actions[token]
+        act(fields)
+
+    @contextmanager
+    def _reporting_refusals(self) -> Iterator[None]:
         try:
-            if token not in self._actions:
-                raise Outdated("that button is long gone")
-            self._tapped_game, act = self._actions[token]
-            act(fields)
+            yield
         except Refused as refusal:
             self.notify("refused.outdated" if isinstance(refusal, Outdated) else "refused.impossible")
         except SourceError as error:

@@ -23,12 +23,14 @@ export function toggleMute() {
   sound(TUNES.chime);
 }
 
-// Browsers allow sound only on a page that has been touched.
-document.addEventListener("click", () => (audio ??= new AudioContext()), { capture: true, once: true });
+// Browsers allow sound only on a page that has been touched. Safari also wants it started during the touch itself,
+// and stops it again after a call or a locked screen.
+for (const gesture of ["click", "touchend", "keydown"]) {
+  document.addEventListener(gesture, () => (audio ??= new AudioContext()).resume().catch(() => {}), { capture: true });
+}
 
 function sound({ notes, step }) {
   if (muted() || !audio) return;
-  audio.resume();
   notes.forEach((note, place) => {
     const start = audio.currentTime + 0.05 + place * step;
     const tone = new OscillatorNode(audio, { type: "triangle", frequency: 440 * 2 ** (note / 12) });

@@ -1,22 +1,13 @@
-// Sends what people do to dashboard/screen.py. Each tap is repeated until it is acknowledged, so none is lost.
+// Turns what people do into taps for dashboard/screen.py.
 
 import { toggleMute } from "./cues.js";
 import { readFile, uploadVideo } from "./files.js";
+import { sendTap } from "./post.js";
 import { dragZone } from "./zone.js";
 
-let waiting = [];
-let taps = 0;
-let post, pressed;
+let pressed;
 
-export function acknowledge(handled, setStateValue) {
-  post = () => setStateValue("taps", waiting);
-  waiting = waiting.filter((tap) => tap.number > handled);
-}
-
-function send(action, fields = {}) {
-  waiting = [...waiting, { number: ++taps, action, fields }];
-  post();
-}
+export const send = (action, fields = {}) => sendTap({ action, fields });
 
 function onPress(event) {
   // A card may arrive between press and release, and the button then means something else.

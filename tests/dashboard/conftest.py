@@ -1,16 +1,18 @@
 """Most tests share one server inside the test process, and each gets a table of its own behind it."""
 
 import os
+import re
 import socket
 import threading
 import urllib.request
+from collections import defaultdict
 
 import pytest
 
 from pisti.application import close_application, open_application
 from pisti.launcher import build_server
 from tests.dashboard.rigging import FAMILY, STATIC, ScriptedCamera
-from tests.support.browser import LAPTOP, PHONE, chromium, find_chromium, open_page
+from tests.support.browser import LAPTOP, PATIENCE_SECONDS, PHONE, chromium, find_chromium
 from tests.support.mjpeg import MjpegServer
 
 
@@ -61,20 +63,54 @@ def size(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def spare_tabs(browser):
+    """Blank tabs by size and locale. Using one again costs a third of opening a new one."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def visit(browser, port, home):
-    """Opens a screen. The test fails if a page throws an error or asks for anything that is not on loopback."""
+def visit(browser, spare_tabs, port, home):
+    """Opens a screen. The test fails if a page throws an error or asks for anything that is not on loopback.
+
+    `at` is the address after `#`. `script` runs before the page's own. Pass `reuse=False` if the test leaves a mark
+    on the tab that outlasts the page, such as a route or a permission.
+    """
     pages, faults = [], []
 
-    def visit(size=LAPTOP, locale="en-GB", url=f"http://127.0.0.1:{port}"):
-        page = open_page(browser, url, size, locale)
-        page.on("pageerror", faults.append)
-        pages.append(page)
+    def note_fault(error):
+        faults.append(error)
+
+    def visit(size=LAPTOP, locale="en-GB", url=f"http://127.0.0.1:{port}", at="", script=None, reuse=True):
+        spare = spare_tabs[size["width"], locale] if reuse and not script else []
+        page = spare.pop() if spare else _new_tab(browser, size, locale)
+        pages.append((page, size, spare if reuse and not script else None))
+        page.on("pageerror", note_fault)
+        if script:
+            page.add_init_script(script)
+        page.goto(f"{url}#{at}" if at else url)
+        page.locator("#pisti main, [data-testid=refused]").wait_for()
         return page
 
     yield visit
-    for page in pages:
+    for page, size, spare in pages:
+        if page.is_closed():
+            continue
         fetched = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
-        faults += [address for address in fetched if not address.startswith("http://127.0.0.1:")]
-        page.context.close()
+        faults += [address for address in fetched if not re.match(r"https?://127\.0\.0\.1:", address)]
+        page.remove_listener("pageerror", note_fault)
+        if spare is None:
+            page.context.close()
+        else:
+            page.evaluate("location.host && localStorage.clear()")
+            page.goto("about:blank")
+            page.context.clear_cookies()
+            page.set_viewport_size(size)
+            spare.append(page)
     assert faults == []
+
+
+def _new_tab(browser, size, locale):
+    context = browser.new_context(viewport=size, locale=locale, has_touch=size == PHONE, ignore_https_errors=True)
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
+    return context.new_page()

@@ -5,6 +5,7 @@ from string import Formatter
 import pytest
 
 import dashboard
+import pisti
 from dashboard.language import LANGUAGES, phrases, preferred_language
 from dashboard.markup import div, join
 from dashboard.pages.start import TABLES
@@ -35,11 +36,15 @@ def test_a_language_has_every_phrase_with_the_same_placeholders(language):
 
 
 def test_the_phrases_are_exactly_those_that_the_pages_use():
-    source = "".join(path.read_text(encoding="utf-8") for path in Path(dashboard.__file__).parent.rglob("*.py"))
-    named = re.findall(r"""(?:say\(\s*|notify\(|else |words\[)["']([a-z]+\.[a-z_]+)["']""", source)
+    files = [path for package in (dashboard, pisti) for path in Path(package.__file__).parent.rglob("*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in files)
+    asked = re.findall(r"""(?:say\(\s*|notify\(|words\[)["']([a-z_]+\.\w+)["']""", source)
     listed = [f"{section}.{value}" for section, values in _LISTED.items() for value in values]
-    assert set(re.findall(r'f"([a-z]+)\.\{', source)) == set(_LISTED)
-    assert {*named, *listed} == set(phrases("en"))
+    assert {*asked, *listed} - set(phrases("en")) == set()
+    named = re.findall(r"""["']([a-z_]+\.\w+)["']""", source)
+    # As in f"state.{status.state}".
+    computed = tuple(re.findall(r"""f["']([a-z_]+\.\w*)\{""", source))
+    assert [key for key in phrases("en") if key not in named and not key.startswith(computed)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,23 @@
+// Keeps the part of the address after `#` in step with the page, so that Back, reload and bookmarks work.
+
+import { sendTap } from "./post.js";
+
+const pageOf = (address) => address.split("/")[0];
+const present = () => location.hash.slice(1);
+let arriving = false;
+
+export function reportAddress() {
+  arriving = true;
+  sendTap({ address: present() });
+}
+
+/** Only a move to another page is a step for Back. */
+export function showAddress(address) {
+  if (address !== present()) {
+    const isStep = !arriving && pageOf(address) !== pageOf(present());
+    history[isStep ? "pushState" : "replaceState"](null, "", `#${address}`);
+  }
+  arriving = false;
+}
+
+addEventListener("hashchange", reportAddress);
