@@ -35,6 +35,8 @@ def _enter(screen: Screen, page: Page) -> None:
 
 def address(screen: Screen) -> str:
     """What follows the `#` in the browser's address: the page, then the game and the round if it shows them."""
+    if screen.page is Page.BOARD:
+        return ""
     numbers = (screen.reviewed_game,) * (screen.page is Page.REVIEW) + (screen.round_number,)
     return "/".join(str(part) for part in (screen.page, *numbers) if part)
 

@@ -15,7 +15,7 @@ export function reportAddress() {
 export function showAddress(address) {
   if (address !== present()) {
     const isStep = !arriving && pageOf(address) !== pageOf(present());
-    history[isStep ? "pushState" : "replaceState"](null, "", `#${address}`);
+    history[isStep ? "pushState" : "replaceState"](null, "", address ? `#${address}` : location.pathname);
   }
   arriving = false;
 }
