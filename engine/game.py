@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Any
 
+from engine.amendments import Adjustment, Amended, Amendment, RuleChange, SeatSwap, Substitution, carried, tidied
 from engine.rules import Rules
 from engine.verdict import Verdict
 
@@ -24,7 +26,7 @@ class Setup:
     leader: int = 0
 
     def __post_init__(self) -> None:
-        names = tuple(" ".join(unicodedata.normalize("NFC", name).split()) for name in self.names)
+        names = tuple(map(tidied, self.names))
         object.__setattr__(self, "names", names)
         if names and len(names) != self.rules.players:
             raise ValueError(f"{self.rules.players} players need {self.rules.players} names, not {len(names)}")
@@ -39,51 +41,159 @@ class Setup:
     def members(self, side: int) -> range:
         return range(side, self.rules.players, self.rules.sides)
 
+    def renamed(self, player: int, name: str) -> Setup:
+        names = (name if seat == player else self.name(seat) for seat in range(self.rules.players))
+        return replace(self, names=tuple(names))
 
-def _possible_winners(lowest: Sequence[float], highest: Sequence[float], target: int) -> Iterator[tuple[int, bool]]:
-    """Each side that may have won with totals in these ranges, and whether it surely has."""
-    for side in range(len(lowest)):
-        others = [other for other in range(len(lowest)) if other != side]
-        if highest[side] >= target and all(highest[side] > lowest[other] for other in others):
-            yield side, lowest[side] >= target and all(lowest[side] > highest[other] for other in others)
+    def amended(self, change: Amendment) -> Setup:
+        """Raises ValueError for a name or a rule that is not allowed."""
+        match change:
+            case Substitution():
+                return self.renamed(change.player, change.name)
+            case SeatSwap():
+                moved = self.renamed(change.player, self.name(change.other))
+                return moved.renamed(change.other, self.name(change.player))
+            case RuleChange():
+                changed: dict[str, Any] = {change.rule: change.value}
+                return replace(self, rules=replace(self.rules, **changed))
+        return self
+
+
+@dataclass
+class _Prospect:
+    """The range of a side's total, and whether it may have won already."""
+
+    lowest: float = 0
+    highest: float = 0
+    contender: bool = False
+
+    def add(self, lowest: float, highest: float) -> None:
+        self.lowest, self.highest = self.lowest + lowest, self.highest + highest
+
+
+def _sure_winner(prospects: Sequence[_Prospect], target: int) -> int | None:
+    """The side that has won whatever the open questions' answers. Marks each side that may have as a contender."""
+    winner = None
+    for side, own in enumerate(prospects):
+        others = [other for other in prospects if other is not own]
+        own.contender |= own.highest >= target and all(own.highest > other.lowest for other in others)
+        if own.lowest >= target and all(own.lowest > other.highest for other in others):
+            winner = side
+    return winner if sum(prospect.contender for prospect in prospects) == 1 else None
+
+
+def _by_gap(amendments: Sequence[Amended], rounds: int) -> list[list[Amendment]]:
+    """The changes before the first round, and then those after each round."""
+    gaps: list[list[Amendment]] = [[] for _ in range(rounds + 1)]
+    for amended in amendments:
+        gaps[amended.after].append(amended.change)
+    return gaps
 
 
 @dataclass(frozen=True)
 class Game:
-    """`winner` is a side, and stays None while an open question could change who wins."""
+    """`setup` is as it stands now, and `first_setup` as it was before the `amendments`, if there are any.
+
+    A verdict's players and sides are those of `setup_of` its round. `winner` is a side, and stays None while an open
+    question could change who wins. `next_leader` is set when the next round is led out of the usual order.
+    `after_win` counts the rounds that are left out because the game had been won before them.
+    """
 
     setup: Setup
     rounds: tuple[Verdict, ...] = ()
     winner: int | None = None
+    first_setup: Setup | None = None
+    amendments: tuple[Amended, ...] = ()
+    next_leader: int | None = None
+    after_win: int = 0
 
     @classmethod
-    def of(cls, setup: Setup, rounds: Sequence[Verdict]) -> Game:
-        """Rounds after the one that wins the game are left out."""
-        sides = range(setup.rules.sides)
-        lowest, highest, contenders = [0.0 for _ in sides], [0.0 for _ in sides], set[int]()
-        for count, verdict in enumerate(rounds, 1):
-            for side in sides:
+    def of(
+        cls, setup: Setup, rounds: Sequence[Verdict], amendments: Sequence[Amended] = (), next_leader: int | None = None
+    ) -> Game:
+        """The game that began with `setup`. Whatever follows the round that wins it is left out."""
+        first, prospects, winner = setup, [_Prospect() for _ in range(setup.rules.sides)], None
+        for count, changes in enumerate(_by_gap(amendments, len(rounds))):
+            verdict = rounds[count - 1] if count else None
+            for side, prospect in enumerate(prospects) if verdict else ():
+                assert verdict
                 possible = [points[side] for points in (verdict.points, *verdict.rivals)]
-                lowest[side] += 0 if verdict.wide_open else min(possible)
-                highest[side] += math.inf if verdict.wide_open else max(possible)
-            if verdict.complete or count < len(rounds):
-                possible_winners = dict(_possible_winners(lowest, highest, setup.rules.target))
-                contenders |= possible_winners.keys()
-                if len(contenders) == 1 and any(possible_winners.values()):
-                    return cls(setup, tuple(rounds[:count]), contenders.pop())
-        return cls(setup, tuple(rounds))
+                prospect.add(*((0, math.inf) if verdict.wide_open else (min(possible), max(possible))))
+            for change in changes:
+                setup, prospects = setup.amended(change), carried(prospects, setup.rules, change)
+                if isinstance(change, Adjustment):
+                    prospects[change.side].add(change.points, change.points)
+            ended = verdict and (verdict.complete or count < len(rounds))
+            if ended and (winner := _sure_winner(prospects, setup.rules.target)) is not None:
+                break
+        made = tuple(sorted((amended for amended in amendments if amended.after <= count), key=lambda a: a.after))
+        game = cls(setup, tuple(rounds[:count]), winner, first if made else None, made, after_win=len(rounds) - count)
+        out_of_order = next_leader not in (None, game.leader) and not game.in_round and not game.after_win
+        return replace(game, next_leader=next_leader) if out_of_order else game
+
+    def setup_of(self, place: int) -> Setup:
+        """The names and rules under which `rounds[place]` was played."""
+        return self._setups[place] if self.amendments else self.setup
+
+    @cached_property
+    def _setups(self) -> list[Setup]:
+        setup, setups = self.first_setup or self.setup, []
+        for changes in _by_gap(self.amendments, len(self.rounds))[:-1]:
+            setups.append(setup := reduce(Setup.amended, changes, setup))
+        return setups
+
+    def _sides_now(self) -> Iterator[tuple[Verdict | Amended, list[int]]]:
+        """Each round and amendment, latest first, with the side that each of today's sides was then."""
+        rounds = ((2 * place + 1, verdict) for place, verdict in enumerate(self.rounds))
+        events = sorted([*rounds, *((2 * made.after, made) for made in self.amendments)], key=lambda pair: pair[0])
+        were = list(range(self.setup.rules.sides))
+        for _, event in reversed(events):
+            yield event, were
+            if isinstance(event, Amended):
+                before = carried(range(len(were)), self.setup.rules, event.change)
+                were = [before[side] for side in were]
+
+    @cached_property
+    def scores(self) -> tuple[tuple[int, ...], ...]:
+        """Each round's points in the order of today's sides, which differs from the verdict's after a swap of seats."""
+        rounds = [(event, were) for event, were in self._sides_now() if isinstance(event, Verdict)]
+        return tuple(tuple(verdict.points[side] for side in were) for verdict, were in reversed(rounds))
+
+    @cached_property
+    def adjustments(self) -> tuple[tuple[int, Adjustment], ...]:
+        """Each adjustment with the number of rounds before it. Its side is one of today's."""
+        made = [
+            (event.after, replace(event.change, side=were.index(event.change.side)))
+            for event, were in self._sides_now()
+            if isinstance(event, Amended) and isinstance(event.change, Adjustment)
+        ]
+        return tuple(reversed(made))
+
+    def totals_after(self, count: int) -> tuple[int, ...]:
+        """Today's sides' totals after that many rounds and the adjustments that followed them."""
+        totals = [sum(points[side] for points in self.scores[:count]) for side in range(self.setup.rules.sides)]
+        for after, adjustment in self.adjustments:
+            totals[adjustment.side] += adjustment.points * (after <= count)
+        return tuple(totals)
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return tuple(sum(verdict.points[side] for verdict in self.rounds) for side in range(self.setup.rules.sides))
+        return self.totals_after(len(self.rounds))
 
     @property
     def provisional(self) -> bool:
         return any(verdict.provisional for verdict in self.rounds)
 
     @property
+    def in_round(self) -> bool:
+        """Whether the last round is still being played."""
+        return bool(self.rounds) and not self.rounds[-1].complete
+
+    @property
     def leader(self) -> int:
         """Who leads the round being played, or else the next one."""
+        if self.next_leader is not None:
+            return self.next_leader
         if not self.rounds:
             return self.setup.leader
         return (self.rounds[-1].leader + self.rounds[-1].complete) % self.setup.rules.players

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,12 +13,15 @@ from pathlib import Path
 from engine.game import Game, Setup
 from engine.log.commands import Command, Outdated
 from engine.log.corrections import correct
+from engine.log.deeds import Act
+from engine.log.entries import NewRound
+from engine.log.history import Action, actions
 from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
 from engine.record import read_record
-from pisti.awake import StayAwake
 from pisti.camera_status import CameraCheck
 from pisti.filming import Filming
+from pisti.live_game import Listener, LiveGame, Report
 from pisti.snapshot import Snapshot
 from pisti.store import Camerawork, OpenGame, Store
 from pisti.store.codec import decode, encode
@@ -28,7 +32,9 @@ from vision.tracker import Sighting, Tracker
 
 DEMO_FILM = Path(__file__).with_name("demo.mp4")
 _DEMO_NAMES = ("Ayşe", "Burak", "Cem", "Deniz")
+_OWN_PLAY = (Act.ADD_CARD, Act.RENAME, Act.TAKE_OVER)
 _RETRY_SECONDS = 5
+_READING_SHARE, _PROGRESS_STEP = 0.7, 0.05
 
 
 class Table:
@@ -36,24 +42,46 @@ class Table:
 
     def __init__(self, store: Store, reader: CardReader | None = None, paced: bool = True) -> None:
         self.store, self.filming = store, Filming(reader, paced)
-        # The camera lock is taken first and may wait for the watcher, which itself only takes the game lock.
-        self._camera_lock, self._lock = threading.RLock(), threading.RLock()
-        self._opened: OpenGame | None = None
-        self._shown, self._awake, self._retry_at = Snapshot(), StayAwake(), 0.0
+        # The camera lock is taken before the game's, and may wait for the watcher.
+        self._camera_lock, self._live = threading.RLock(), LiveGame(store)
+        self._retry_at = 0.0
 
     def snapshot(self) -> Snapshot:
         if self.store.trouble and time.monotonic() > self._retry_at:
             self._retry_at = time.monotonic() + _RETRY_SECONDS
             self.store.retry()
-        return replace(self._shown, camera=self.filming.status, trouble=self.store.trouble)
+        # The status first: a film that has ended has made its last report.
+        status = self.filming.status
+        return replace(self._live.shown, camera=status, trouble=self.store.trouble)
 
-    def send(self, command: Command, game_id: int | None = None) -> None:
-        """Raises `engine.log.commands.Refused`. Give the `game_id` that was shown, in case another is open by now."""
-        with self._lock:
-            if not self._opened or game_id not in (None, self._opened.id):
+    def send(self, command: Command, game_id: int | None = None, screen: str = "") -> None:
+        """Raises `engine.log.commands.Refused`. Give the `game_id` that was shown, in case another is open by now.
+
+        `screen` is kept for the list of changes.
+        """
+        with self._live.locked():
+            if not (opened := self._live.opened) or game_id not in (None, opened.id):
                 raise Outdated("that game is no longer open")
-            correct(self._opened.scorer, command)
-            self._publish()
+            correct(opened.scorer, command, time.time(), screen)
+            if opened.camerawork.demo and not _is_only_the_demo(opened):
+                opened.camerawork = opened.camerawork.with_source(None)
+                self.store.remember("open game", str(opened.id))
+            self._live.publish()
+
+    def listen(self, listener: Listener) -> Callable[[], None]:
+        """Tell it of every addition to the open game's log, in order, until the function that this returns is called.
+
+        It runs on the camera's thread or a screen's, so it must hand slow work to another, and not change the camera.
+        """
+        self._live.listeners.append(listener)
+        return partial(self._live.listeners.remove, listener)
+
+    def changes(self, game_id: int) -> list[Action]:
+        """What people have done in a game, open or saved, oldest first. Raises LookupError."""
+        with self._live.locked():
+            if (opened := self._live.opened) and opened.id == game_id:
+                return actions(opened.scorer.ledger)
+        return actions(self.store.load(game_id).scorer.ledger)
 
     # Games
 
@@ -78,13 +106,13 @@ class Table:
         """
         if game_id is None:
             with suppress(LookupError, ValueError):
-                self.resume(int(self.store.setting("open game") or ""), camera)
+                last = self.store.load(int(self.store.setting("open game") or ""))
+                if not _is_only_the_demo(last):
+                    self._resume(last, camera)
             return
         with self._camera_lock:
-            opened = self._opened if self._opened and self._opened.id == game_id else self.store.load(game_id)
-            self._open(opened)
-            if camera:
-                self._film(opened)
+            opened = self._opened
+            self._resume(opened if opened and opened.id == game_id else self.store.load(game_id), camera)
 
     def close_game(self) -> None:
         """Back to the start. The game stays saved."""
@@ -96,24 +124,38 @@ class Table:
             if self._opened and self._opened.id == game_id:
                 self._open(None)
             self.store.delete(game_id)
+            self._live.show()
 
     def saved_game(self, game_id: int) -> Game:
         """For review and export; it does not become the open game. Raises LookupError."""
-        shown = self._shown
+        shown = self._live.shown
         return (
             shown.game if shown.game and shown.game_id == game_id else self.store.load(game_id).scorer.standing().game
         )
 
     def import_record(self, data: bytes) -> int:
-        """Save a `.pisti` record as a game, and return its id. Raises `engine.record.RecordError`."""
-        opened = self.store.new_game(scorer_for_record(read_record(data)), Camerawork())
-        self.store.save(opened, opened.scorer.standing().game)
-        return opened.id
+        """Save a `.pisti` record as a game, and return its id. Raises `engine.record.RecordError`.
+
+        Meanwhile `Snapshot.importing` shows how far it has got.
+        """
+        try:
+            self._show_import(0)
+            record = read_record(data, lambda share: self._show_import(share * _READING_SHARE))
+            opened = self.store.new_game(scorer_for_record(record), Camerawork())
+            self._show_import((1 + _READING_SHARE) / 2)
+            self.store.save(opened, opened.scorer.standing().game)
+            return opened.id
+        finally:
+            self._live.show(lambda shown: replace(shown, importing=None))
 
     def close(self) -> None:
         with self._camera_lock:
             self.filming.stop()
-            self._awake.set(False)
+            with self._live.locked():
+                if self._opened and _is_only_the_demo(self._opened):
+                    self.store.delete(self._opened.id)
+                self._live.opened = None
+            self._live.let_sleep()
             self.store.close()
 
     # The camera
@@ -124,7 +166,7 @@ class Table:
             _refuse_bad_source(source)
             self.filming.stop()
             if self._opened:
-                self._refilm(self._opened, self._opened.camerawork.with_source(source))
+                self._refilm(self._opened, lambda work: work.with_source(source))
             elif source:
                 self.filming.preview(source)
 
@@ -133,7 +175,7 @@ class Table:
         with self._camera_lock:
             if self._opened:
                 self.filming.stop()
-                self._refilm(self._opened, replace(self._opened.camerawork, zone=zone, pile=None))
+                self._refilm(self._opened, lambda work: replace(work, zone=zone, pile=None))
 
     def pause_camera(self, paused: bool) -> None:
         self.filming.pause(paused)
@@ -149,52 +191,56 @@ class Table:
             self._open(opened)
             self._film(opened)
 
+    @property
+    def _opened(self) -> OpenGame | None:
+        return self._live.opened
+
+    def _show_import(self, share: float) -> None:
+        if (shown := self._live.shown.importing) is None or abs(share - shown) >= _PROGRESS_STEP:
+            self._live.show(lambda shown: replace(shown, importing=share))
+
+    def _resume(self, opened: OpenGame, camera: bool) -> None:
+        with self._camera_lock:
+            self._open(opened)
+            if camera:
+                self._film(opened)
+
     def _open(self, opened: OpenGame | None) -> None:
         self.filming.stop()
-        with self._lock:
-            left, self._opened = self._opened, opened
-            if left and left is not opened and (left.camerawork.demo or not left.scorer.ledger.entries):
+        with self._live.locked():
+            left, self._live.opened = self._opened, opened
+            if left and left is not opened and (_is_only_the_demo(left) or not left.scorer.ledger.entries):
                 self.store.delete(left.id)
-            self._publish()
-            self.store.remember("open game", str(opened.id) if opened else "")
+            if opened and not _is_only_the_demo(opened):
+                opened.camerawork = replace(opened.camerawork, demo=False)
+            self._live.publish()
+            if not (opened and opened.camerawork.demo):
+                self.store.remember("open game", str(opened.id) if opened else "")
 
-    def _refilm(self, opened: OpenGame, camerawork: Camerawork) -> None:
-        with self._lock:
-            opened.camerawork = camerawork
-            self._publish()
-            self._film(opened)
+    def _refilm(self, opened: OpenGame, change: Callable[[Camerawork], Camerawork]) -> None:
+        with self._live.locked():
+            opened.camerawork = change(opened.camerawork)
+            self._live.publish()
+            if not opened.camerawork.demo:
+                self.store.remember("open game", str(opened.id))
+        self._film(opened)
 
     def _film(self, opened: OpenGame) -> None:
-        with self._lock:
+        with self._live.locked():
             self.filming.follow(opened, opened.scorer.standing().game, partial(self._observe, opened))
 
     def _observe(self, opened: OpenGame, tracker: Tracker, sightings: list[Sighting]) -> None:
-        with self._lock:
-            if opened is self._opened:
-                for evidence, picture in sightings:
-                    opened.observe(evidence, picture)
-                opened.camerawork = replace(opened.camerawork, pile=tracker.pile_zone(), watched=tracker.t)
-                self._publish()
+        self._live.report(Report(opened, sightings, tracker.pile_zone(), tracker.t))
 
-    def _publish(self) -> None:
-        """Store first, then show."""
-        revision, opened = self._shown.revision + 1, self._opened
-        if not opened:
-            self._shown = Snapshot(revision=revision)
-        else:
-            standing, ledger = opened.scorer.standing(), opened.scorer.ledger
-            self.store.save(opened, standing.game)
-            self._shown = Snapshot(
-                revision=revision,
-                game_id=opened.id,
-                game=standing.game,
-                round_ids=standing.round_ids,
-                can_undo=bool(ledger.undoable),
-                can_redo=bool(ledger.redoable),
-                demo=opened.camerawork.demo,
-                zone=opened.camerawork.zone,
-            )
-        self._awake.set(self._shown.game is not None and self._shown.game.winner is None)
+
+def _is_only_the_demo(opened: OpenGame) -> bool:
+    """Whether it is the demo's film and corrections to it. A camera, a round or a name makes it a real game."""
+    work, ledger = opened.camerawork, opened.scorer.ledger
+    if not work.demo or not work.source or Path(work.source).name != DEMO_FILM.name:
+        return False
+    opened_by_hand = (c.id for edit in ledger.edits.values() for c in edit.changes if isinstance(c, NewRound))
+    played_on = any((file := ledger.file(number)) and not file.blank for number in opened_by_hand)
+    return not played_on and not any(edit.deed and edit.deed.act in _OWN_PLAY for edit in ledger.edits.values())
 
 
 def _refuse_bad_source(source: str | None) -> None:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.cards import Card
 from engine.log import commands as ask
 from engine.log import entries as log
 from engine.log.scorer import Scorer
-from engine.round_facts import Entered
-from engine.verdict import Origin, Turn, Verdict
+from engine.round_facts import Claim, Entered
+from engine.rules import Bluff
+from engine.verdict import Origin, Topic, Turn, Verdict
 
 Changes = Iterator[log.Change]
 
@@ -71,6 +72,11 @@ class CardEditor:
         # Or the referee would put an unseen card back in its place.
         yield log.NothingAfter(round=self._round, item=turn.after)
 
+    def bluff(self, place: int, bluff: Bluff) -> Changes:
+        yield from self._pin(place)
+        claim = Claim(topic=Topic.BLUFF, subject=self._item(place), answers=((int(bluff),),))
+        yield log.Reply(round=self._round, claim=claim)
+
     def changes(self, command: ask.CardCommand) -> Changes:
         match command:
             case ask.ReplaceCard():
@@ -81,7 +87,21 @@ class CardEditor:
                 yield from self.insert(self.find(command.after) if command.after else None, command.card)
             case ask.RemoveCard():
                 yield from self.remove(self.find(command.turn))
+            case ask.SetBluff():
+                yield from self.bluff(self.find(command.turn), command.bluff)
             case ask.SwapCards():
                 first, second = self.find(command.turn), self.find(command.other)
                 yield from self.replace(first, self._turns[second].card)
                 yield from self.replace(second, self._turns[first].card)
+
+
+def holding_read_cards(before: Verdict, after: Verdict, changes: Sequence[log.Change]) -> list[log.Replace]:
+    """Changes that hold each card that was shown as read, is not named by `changes`, and would drop out or alter."""
+    named = {change.item for change in changes if isinstance(change, log.ItemChange)}
+    still = {(turn.item, turn.card) for turn in after.turns}
+    return [
+        log.Replace(item=turn.item, card=turn.card, held=True)
+        for turn in before.turns
+        if turn.origin is Origin.READ and turn.item is not None and turn.item not in named
+        if (turn.item, turn.card) not in still
+    ]

@@ -5,14 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from engine.cards import Card
+from engine.heap_count import HeapCount
+from engine.pad import Tally
+from engine.rules import Bluff, Rules
 from engine.verdict import Answer, Question, Turn
 
 
 @dataclass(frozen=True)
 class AddCard:
-    """The next card on the table; after a finished round it starts the next. None is a card that nobody saw."""
+    """The next card on the table; after a finished round it starts the next. None is a card that nobody saw.
+
+    With a `bluff`, it was laid face down on a lone card.
+    """
 
     card: Card | None
+    bluff: Bluff = Bluff.NONE
 
 
 @dataclass(frozen=True)
@@ -51,11 +58,44 @@ class SwapCards:
 
 
 @dataclass(frozen=True)
+class SetBluff:
+    """What came of this turn as a bluff; `Bluff.NONE` says that it was played face up."""
+
+    round: int
+    turn: Turn
+    bluff: Bluff
+
+
+@dataclass(frozen=True)
 class SetLeader:
-    """With no `round`, for the one that is about to start."""
+    """With no `round`, for the one that is about to start. Later rounds keep their leaders, unless `onward`."""
 
     round: int | None
     player: int
+    onward: bool = False
+
+
+@dataclass(frozen=True)
+class EndRound:
+    """The round is over, however many plays were seen."""
+
+    round: int
+
+
+@dataclass(frozen=True)
+class CountHeap:
+    """It replaces an earlier count of that side. With no `round`, add one that nobody followed."""
+
+    round: int | None
+    count: HeapCount
+
+
+@dataclass(frozen=True)
+class FillPad:
+    """A tally for each side. With no `round`, add one that nobody followed."""
+
+    round: int | None
+    tallies: tuple[Tally, ...]
 
 
 @dataclass(frozen=True)
@@ -93,6 +133,54 @@ class DontKnow:
 
 
 @dataclass(frozen=True)
+class RenamePlayer:
+    """The same person under another name, in every round. `unnamed` names the seats of a game that has no names."""
+
+    player: int
+    name: str
+    unnamed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TakeOver:
+    """Somebody else has this seat from the round being played, or else the next."""
+
+    player: int
+    name: str
+    unnamed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SwapSeats:
+    """From the round being played, or else the next. With `throughout`, the two names were in the wrong seats."""
+
+    player: int
+    other: int
+    throughout: bool = False
+    unnamed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ChangeRules:
+    """Whatever differs from today's rules holds from the round being played, or else the next; with `rescore`, for all.
+
+    A new target never undoes a round: it is first tried on the totals that the latest round leaves.
+    """
+
+    rules: Rules
+    rescore: bool = False
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """A penalty, with negative `points`, or an agreed adjustment."""
+
+    side: int
+    points: int
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class UndoLast:
     pass
 
@@ -102,9 +190,13 @@ class RedoLast:
     pass
 
 
-CardCommand = ReplaceCard | InsertCard | RemoveCard | SwapCards
+CardCommand = ReplaceCard | InsertCard | RemoveCard | SwapCards | SetBluff
 Response = AnswerQuestion | NoneOfThese | DontKnow
-Command = AddCard | CardCommand | SetLeader | ScoreByHand | DiscardRound | Response | UndoLast | RedoLast
+RoundCommand = (
+    AddCard | CardCommand | SetLeader | EndRound | CountHeap | FillPad | ScoreByHand | DiscardRound | Response
+)
+GameCommand = RenamePlayer | TakeOver | SwapSeats | ChangeRules | Adjust
+Command = RoundCommand | GameCommand | UndoLast | RedoLast
 
 
 class Refused(ValueError):
@@ -122,4 +214,4 @@ class Outdated(Refused):
 
 
 class Impossible(Refused):
-    """The rules allow no such round: a 49th play, four turned jacks, a score below zero."""
+    """The rules allow no such thing: a 49th play, four turned jacks, a score below zero, an empty name."""

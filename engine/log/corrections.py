@@ -1,129 +1,137 @@
-"""Turn a person's command into log entries, or refuse it."""
+"""Turn a person's command into a log entry that changes what it names and nothing else, or refuse it."""
 
 from __future__ import annotations
 
-from engine.cards import Card
-from engine.game import MAX_ROUND_POINTS, MAX_ROUNDS
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.evidence import Arrival, Blind
 from engine.log import commands as ask
 from engine.log import entries as log
-from engine.log.card_edits import CardEditor, Changes
-from engine.log.ledger import Ledger
+from engine.log.amending import Amender
+from engine.log.boundaries import start_was_seen
+from engine.log.card_edits import holding_read_cards
+from engine.log.deeds import Act, Deed
+from engine.log.history import describe_round_command
+from engine.log.ledger import Ledger, RoundFile
+from engine.log.round_edits import RoundEditor
 from engine.log.scorer import Scorer
 from engine.referee import judge
 from engine.round_facts import Claim, Entered, RoundFacts
-from engine.verdict import Answer, Topic, Verdict
+from engine.rules import Rules
+from engine.verdict import Question, Topic, Verdict
+
+_DOUBLE_TAP_SECONDS = 3
 
 
-class _Corrector:
-    def __init__(self, scorer: Scorer) -> None:
-        standing = scorer.standing()
-        self._scorer, self._rules = scorer, scorer.setup.rules
-        self._verdicts = dict(zip(standing.round_ids, standing.game.rounds, strict=True))
-        self._game = standing.game
-        self.touched: int | None = None
-
-    def _verdict(self, round_id: int) -> Verdict:
-        if round_id not in self._verdicts:
-            raise ask.Outdated("that round has changed meanwhile")
-        self.touched = round_id
-        return self._verdicts[round_id]
-
-    def _round(self, round_id: int | None) -> tuple[int, list[log.Change]]:
-        """That round, or one after all the others, with the change that opens it if it is new."""
-        if round_id is not None:
-            self._verdict(round_id)
-            return round_id, []
-        if self._game.winner is not None or len(self._verdicts) >= MAX_ROUNDS:
-            raise ask.Impossible("the game is over")
-        last = self._scorer.ledger.files[-1]
-        if not (last.items or last.claims or last.discarded):
-            return last.id, []
-        opening = log.NewRound(id=self._scorer.new_id())
-        return opening.id, [opening]
-
-    def _add(self, card: Card | None) -> Changes:
-        last = next(reversed(self._verdicts), None)
-        ongoing = last == self._scorer.ledger.files[-1].id and last is not None and not self._verdicts[last].complete
-        round_id, opening = self._round(last if ongoing else None)
-        yield from opening
-        if ongoing:
-            yield from CardEditor(self._scorer, round_id, self._verdicts[round_id]).claim(card, take=False)
-        after = self._scorer.ledger.files[-1].items[-1] if ongoing else None
-        yield log.Insert(round=round_id, after=after, entered=Entered(id=self._scorer.new_id(), card=card))
-
-    def _score(self, round_id: int | None, points: Answer) -> Changes:
-        if len(points) != self._rules.sides or not all(0 <= number <= MAX_ROUND_POINTS for number in points):
-            raise ask.Impossible(f"a round needs {self._rules.sides} scores from 0 to {MAX_ROUND_POINTS}")
-        scored, opening = self._round(round_id)
-        yield from opening
-        yield log.Reply(round=scored, claim=Claim(topic=Topic.SCORE, answers=(tuple(points),)))
-        if round_id is None:
-            yield log.NewRound(id=self._scorer.new_id())
-
-    def _lead(self, round_id: int | None, player: int) -> Changes:
-        if not 0 <= player < self._rules.players:
-            raise ask.Impossible(f"there is no player {player + 1}")
-        round_id, opening = self._round(round_id)
-        yield from opening
-        yield log.Lead(round=round_id, player=player)
-
-    def _respond(self, command: ask.Response) -> Changes:
-        verdict, question = self._verdict(command.round), command.question
-        topic, subject = question.topic, question.subject
-        if not any((topic, subject) == (open_.topic, open_.subject) for open_ in verdict.questions):
-            raise ask.Outdated("that question has been settled meanwhile")
-        if not isinstance(command, ask.AnswerQuestion):
-            denied = question.answers if isinstance(command, ask.NoneOfThese) and topic is not Topic.CARD else ()
-            yield log.Reply(round=command.round, claim=Claim(topic=topic, subject=subject, answers=denied, denied=True))
-        elif topic is Topic.CARD:
-            turn = verdict.turns[subject or 0]
-            yield from self.changes(ask.ReplaceCard(command.round, turn, Card(command.answer[0]), take=True))
-        elif topic is Topic.LEADER:
-            yield from self._lead(command.round, command.answer[0])
-        elif topic is Topic.SCORE:
-            yield from self._score(command.round, command.answer)
-        else:
-            yield log.Reply(round=command.round, claim=Claim(topic=topic, subject=subject, answers=(command.answer,)))
-
-    def changes(self, command: ask.Command) -> Changes:
-        match command:
-            case ask.AddCard():
-                yield from self._add(command.card)
-            case ask.ReplaceCard() | ask.InsertCard() | ask.RemoveCard() | ask.SwapCards():
-                yield from CardEditor(self._scorer, command.round, self._verdict(command.round)).changes(command)
-            case ask.SetLeader():
-                yield from self._lead(command.round, command.player)
-            case ask.ScoreByHand():
-                yield from self._score(command.round, command.points)
-            case ask.DiscardRound():
-                self._verdict(command.round)
-                yield log.Discard(round=command.round)
-                if command.round == self._scorer.ledger.files[-1].id:
-                    yield log.NewRound(id=self._scorer.new_id())
-            case ask.AnswerQuestion() | ask.NoneOfThese() | ask.DontKnow():
-                yield from self._respond(command)
+def _with_other_cards_held(
+    ledger: Ledger, file: RoundFile, rules: Rules, shown: Verdict, changes: list[log.Change], hold: bool
+) -> list[log.Change]:
+    """The changes, with those that keep the other read cards as shown. Raises Impossible if no round is left."""
+    while True:
+        facts = ledger.facts_if(file, (c for c in changes if isinstance(c, log.ItemChange | log.RoundChange)))
+        # Counts and answers may rightly overrule a reading; this asks what the change does to the plays alone.
+        after = judge(rules, replace(facts, claims=_bluff_claims(facts), counts=(), unsure=None), shown.leader)
+        entered = {item.id for item in facts.items if isinstance(item, Entered)}
+        if entered - {turn.item for turn in after.turns}:
+            raise ask.Impossible("the rules allow no such round")
+        if not hold or not (holds := holding_read_cards(shown, after, changes)):
+            return changes
+        changes = [*changes, *holds]
 
 
-def _leaves_a_legal_round(scorer: Scorer, edit: log.Edit, round_id: int) -> bool:
-    trial = Ledger([*scorer.ledger.entries, edit])
-    file = trial.file(round_id)
-    items = trial.facts(file).items if file else ()
-    entered = tuple(item for item in items if isinstance(item, Entered))
-    return not entered or bool(judge(scorer.setup.rules, RoundFacts(items=items)).turns)
+def _bluff_claims(facts: RoundFacts) -> tuple[Claim, ...]:
+    return tuple(claim for claim in facts.claims if claim.topic is Topic.BLUFF)
 
 
-def correct(scorer: Scorer, command: ask.Command) -> None:
-    """Append the command's effect to the log. Raises Refused, and appends nothing, if it cannot be done."""
-    ledger = scorer.ledger
-    if isinstance(command, ask.UndoLast | ask.RedoLast):
-        undoing = isinstance(command, ask.UndoLast)
-        if not (edits := ledger.undoable if undoing else ledger.redoable):
-            raise ask.Outdated(f"there is nothing to {'undo' if undoing else 'redo'}")
-        ledger.append(log.Undo(edit=edits[-1]) if undoing else log.Redo(edit=edits[-1]))
+def _lead_moves_by(command: ask.RoundCommand, shown: Verdict) -> int | None:
+    """How far the later rounds' leaders move with this command, or None if they are to stay as they are."""
+    match command:
+        case ask.SetLeader(onward=True):
+            return command.player - shown.leader
+        # Later rounds rested on the same guess as the question, so its answer puts them right too.
+        case ask.AnswerQuestion(question=Question(topic=Topic.LEADER)):
+            return command.answer[0] - shown.leader
+        case ask.AnswerQuestion(question=Question(topic=Topic.PLAYED), answer=(0,)):
+            return -1
+    return None
+
+
+def _holding_later_rounds(scorer: Scorer, file: RoundFile, shift: int | None) -> Iterator[log.Hold]:
+    standing, files = scorer.standing(), scorer.ledger.files
+    later = files[files.index(file) + 1 :]
+    if shift is None:
+        if file.id != standing.round_ids[-1] or standing.game.after_win:
+            yield log.Hold(round=later[0].id, handover=standing.handovers[later[0].id])
         return
-    corrector = _Corrector(scorer)
-    edit = log.Edit(changes=tuple(corrector.changes(command)), id=scorer.new_id())
-    changes_cards = any(isinstance(change, log.Insert | log.Replace | log.Remove) for change in edit.changes)
-    if changes_cards and corrector.touched is not None and not _leaves_a_legal_round(scorer, edit, corrector.touched):
-        raise ask.Impossible("the rules allow no such round")
-    ledger.append(edit)
+    players = scorer.setup.rules.players
+    for before, following in zip([file, *later], later, strict=False):
+        if before.next_leader is not None or following.leader is not None:
+            return
+        if held := following.held:
+            moved = replace(
+                held, leader=(held.leader + shift) % players, seats_from=(held.seats_from + shift) % players
+            )
+            yield log.Hold(round=following.id, handover=moved)
+
+
+def _is_double_tap(ledger: Ledger, deed: Deed, at: float) -> bool:
+    """Whether the card that would open a round was tapped a moment ago, as the last of the round before."""
+    last = ledger.edits[ledger.undoable[-1]] if ledger.undoable else None
+    if not last or not last.deed or not deed.round or at - last.at > _DOUBLE_TAP_SECONDS:
+        return False
+    return deed.act is Act.ADD_CARD and last.deed == replace(deed, round=deed.round - 1)
+
+
+def _edit_round(scorer: Scorer, command: ask.RoundCommand, at: float) -> tuple[list[log.Change], Deed]:
+    standing, editor = scorer.standing(), RoundEditor(scorer)
+    changes, game = list(editor.changes(command)), standing.game
+    if editor.touched is None or not (file := scorer.ledger.file(editor.touched)):
+        deed = describe_round_command(command, game, len(game.rounds) + 1)
+        if _is_double_tap(scorer.ledger, deed, at):
+            raise ask.Outdated("that card has just ended the round")
+        return changes, deed
+    place = standing.round_ids.index(file.id)
+    shown, rules = game.rounds[place], game.setup_of(place).rules
+    if isinstance(command, ask.AddCard | ask.CardCommand) or any(isinstance(c, log.Replace) for c in changes):
+        hold = isinstance(command, ask.CardCommand)
+        changes = _with_other_cards_held(scorer.ledger, file, rules, shown, changes, hold)
+    changes += _holding_later_rounds(scorer, file, _lead_moves_by(command, shown))
+    return changes, describe_round_command(command, game, place + 1)
+
+
+def _rounds_to_keep_open(ledger: Ledger, edit: log.Edit) -> Iterator[int]:
+    """The rounds that the edit opened and that the camera has since seen play in.
+
+    Play that follows a discarded round goes back into it, unless it began with a deal of its own.
+    """
+    discarding = any(isinstance(change, log.Discard) for change in edit.changes)
+    for change in edit.changes:
+        if isinstance(change, log.NewRound) and (file := ledger.file(change.id)):
+            items = ledger.facts(file).items
+            if start_was_seen(items) if discarding else any(isinstance(item, Arrival | Blind) for item in items):
+                yield change.id
+
+
+def correct(scorer: Scorer, command: ask.Command, at: float = 0, screen: str = "") -> None:
+    """Append the command's effect to the log. Raises Refused, and appends nothing, if it cannot be done.
+
+    `at` is the time in seconds since the epoch, and `screen` names where the command came from.
+    """
+    ledger = scorer.ledger
+    if isinstance(command, ask.UndoLast):
+        if not ledger.undoable:
+            raise ask.Outdated("there is nothing to undo")
+        keep = tuple(_rounds_to_keep_open(ledger, ledger.edits[ledger.undoable[-1]]))
+        ledger.append(log.Undo(edit=ledger.undoable[-1], keep=keep, at=at, screen=screen))
+    elif isinstance(command, ask.RedoLast):
+        if not ledger.redoable:
+            raise ask.Outdated("there is nothing to redo")
+        ledger.append(log.Redo(edit=ledger.redoable[-1], at=at, screen=screen))
+    else:
+        if isinstance(command, ask.GameCommand):
+            standing = scorer.standing()
+            changes, deed = Amender(standing.game, standing.round_ids).edit(command)
+        else:
+            changes, deed = _edit_round(scorer, command, at)
+        ledger.append(log.Edit(id=scorer.new_id(), changes=tuple(changes), deed=deed, at=at, screen=screen))

@@ -5,31 +5,55 @@ from __future__ import annotations
 import itertools
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from engine.amendments import SCORING_RULES, Amended
 from engine.evidence import Arrival, Evidence
 from engine.game import Game, Setup
+from engine.log.amending import Terms
 from engine.log.boundaries import is_round, next_round_start, start_was_seen
-from engine.log.entries import Entry, NewRound
+from engine.log.entries import Entry, Handover, NewRound
 from engine.log.leaders import doubting_leader, leader_by_seat
 from engine.log.ledger import Ledger, RoundFile
 from engine.referee import judge
 from engine.round_facts import Item, RoundFacts
+from engine.rules import Rules
 from engine.verdict import Question, Topic, Verdict
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The game, and for each of its rounds the id by which corrections name it."""
+    """The game, and for each of its rounds the id by which corrections name it.
+
+    `handovers` has what each round file took from those before it, by id.
+    """
 
     game: Game
     round_ids: tuple[int, ...] = ()
+    handovers: Mapping[int, Handover] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class _Sitting:
+    """All that a file's verdict depends on beside its facts. With `told`, a person has named the leader."""
+
+    rules: Rules
+    handover: Handover
+    told: bool
+    over: bool
+
+
+def _handing_over(handover: Handover, verdict: Verdict, players: int) -> Handover:
+    seated = bool(verdict.seats) and not verdict.lost
+    seats, seats_from = (verdict.seats, verdict.leader) if seated else (handover.seats, handover.seats_from)
+    return Handover(leader=(verdict.leader + 1) % players, seats=seats, seats_from=seats_from)
 
 
 class Scorer:
     """`settled` holds each finished round's verdict (None if it was no round) under the facts that gave it.
 
-    It is stored with the log and outranks the referee, so that a later release never changes an old score.
+    It is stored with the log and outranks the referee, so that a later release never changes an old score. `setup` is
+    the one that the game was started with; the standing's game has today's.
     """
 
     def __init__(
@@ -38,66 +62,95 @@ class Scorer:
         self.setup, self.ledger, self.settled = setup, Ledger(entries), dict(settled or {})
         self._ids = itertools.count(self.ledger.highest_id() + 1)
         self._finished: dict[tuple[Item, ...], bool] = {}
-        self._open: tuple[str, Verdict | None] = "", None
+        self._open: tuple[tuple[str, _Sitting], Verdict | None] | None = None
+        self._standing: tuple[int, Standing] | None = None
 
     def new_id(self) -> int:
         return next(self._ids)
 
     def observe(self, evidence: Evidence) -> None:
         self.ledger.append(evidence)
-        if isinstance(evidence, Arrival):
-            facts = self.ledger.facts(self.ledger.files[-1])
-            if (first := next_round_start(facts, self._is_finished)) is not None:
-                self.ledger.append(NewRound(id=self.new_id(), first=first))
-                self._finished.clear()
+        files = self.ledger.files
+        while (first := next_round_start(self.ledger.facts(files[-1]), self._is_finished)) is not None:
+            if first == files[-1].items[0] and not files[-1].said.closed:
+                break
+            self.ledger.append(NewRound(id=self.new_id(), first=first))
+            self._finished.clear()
 
     def standing(self) -> Standing:
-        verdicts: list[Verdict] = []
-        ids, leader, seated = [], self.setup.leader, None
-        for place, file in enumerate(self.ledger.files):
-            leader = leader if file.leader is None else file.leader
-            if not file.discarded and (verdict := self._verdict(place, leader, seated, first=not verdicts)):
-                verdicts.append(verdict)
-                ids.append(file.id)
-                leader = (verdict.leader + 1) % self.setup.rules.players
-                seated = verdict if verdict.seats and not verdict.lost else seated
-        game = Game.of(self.setup, verdicts)
-        return Standing(game, tuple(ids[: len(game.rounds)]))
+        if not self._standing or self._standing[0] != len(self.ledger.entries):
+            self._standing = len(self.ledger.entries), self._score()
+        return self._standing[1]
+
+    def basis(self, file: RoundFile, rules: Rules, leader: int) -> str:
+        """The key in `settled` of the file as it is now."""
+        shape = zlib.crc32(",".join(map(str, file.shaped_by)).encode())
+        first = self.setup.rules
+        amended = (
+            f"/{name}={value}" for name in SCORING_RULES if (value := getattr(rules, name)) != getattr(first, name)
+        )
+        return f"{file.id}/{leader}/{len(file.shaped_by)}/{shape}{''.join(amended)}"
+
+    def _terms(self) -> Terms:
+        places = {file.id: place for place, file in enumerate(self.ledger.files, 1)} if self.ledger.terms else {}
+        return Terms(self.setup, self.ledger.terms, places)
+
+    def _score(self) -> Standing:
+        terms, files = self._terms(), self.ledger.files
+        waiting, amendments, setup = list(reversed(terms.amendments)), list[Amended](), terms.setup
+        verdicts, handovers = dict[int, Verdict](), dict[int, Handover]()
+        handover, told = Handover(leader=setup.leader, first=True), False
+        for place, file in enumerate(files):
+            while waiting and waiting[-1].after == place:
+                amendments.append(Amended(len(verdicts), waiting.pop().change))
+                setup = setup.amended(amendments[-1].change)
+            handovers[file.id] = handover = file.held or handover
+            if file.leader is not None:
+                handover, told = replace(handover, leader=file.leader), True
+            sitting = _Sitting(setup.rules, handover, told, over=file is not files[-1])
+            if file.discarded:
+                told = False
+            elif verdict := self._verdict(place, sitting):
+                verdicts[file.id] = verdict
+                handover, told = _handing_over(handover, verdict, setup.rules.players), False
+            if file.next_leader is not None:
+                handover, told = replace(handover, leader=file.next_leader), True
+        amendments += (Amended(len(verdicts), amended.change) for amended in reversed(waiting))
+        game = Game.of(terms.setup, list(verdicts.values()), amendments, handover.leader)
+        return Standing(game, tuple(verdicts)[: len(game.rounds)], handovers)
 
     def _is_finished(self, items: Sequence[Item]) -> bool:
         if (key := tuple(items)) not in self._finished:
-            self._finished[key] = judge(self.setup.rules, RoundFacts(items=key)).complete
+            self._finished[key] = judge(self._terms().latest.rules, RoundFacts(items=key)).complete
         return self._finished[key]
 
-    def _verdict(self, place: int, leader: int, seated: Verdict | None, first: bool) -> Verdict | None:
+    def _verdict(self, place: int, sitting: _Sitting) -> Verdict | None:
         file = self.ledger.files[place]
-        shape = zlib.crc32(",".join(map(str, file.shaped_by)).encode())
-        basis = f"{file.id}/{leader}/{len(file.shaped_by)}/{shape}"
+        basis = self.basis(file, sitting.rules, sitting.handover.leader)
         if basis in self.settled:
             return self.settled[basis]
-        if basis != self._open[0]:
-            verdict = self._judge(file, leader, seated, first, self._start_time(place + 1))
-            if file is not self.ledger.files[-1] or (verdict and verdict.complete):
+        if not self._open or self._open[0] != (basis, sitting):
+            verdict = self._judge(file, sitting, self._start_time(place + 1))
+            if sitting.over or (verdict and verdict.complete):
                 # Reports that follow the last card seldom change anything, and need no copy of their own.
                 latest = next(reversed(self.settled.values()), None)
                 return self.settled.setdefault(basis, latest if latest == verdict else verdict)
-            self._open = basis, verdict
+            self._open = (basis, sitting), verdict
         return self._open[1]
 
     def _start_time(self, place: int) -> float | None:
         items = self.ledger.facts(self.ledger.files[place]).items if place < len(self.ledger.files) else ()
         return next((item.t for item in items if isinstance(item, Arrival)), None)
 
-    def _judge(
-        self, file: RoundFile, leader: int, seated: Verdict | None, first: bool, next_start: float | None
-    ) -> Verdict | None:
-        facts, rules = self.ledger.facts(file), self.setup.rules
-        verdict = judge(rules, facts, leader)
-        if not is_round(facts, verdict, first, next_start):
+    def _judge(self, file: RoundFile, sitting: _Sitting, next_start: float | None) -> Verdict | None:
+        facts, rules, handover = self.ledger.facts(file), sitting.rules, sitting.handover
+        verdict = judge(rules, facts, handover.leader)
+        if not facts.closed and not is_round(facts, verdict, handover.first, next_start):
             return None
-        if file.leader is None and seated and not verdict.lost and not verdict.by_hand:
+        if not sitting.told and handover.seats and not verdict.lost and not verdict.by_hand:
+            seated = Verdict(leader=handover.seats_from, heaps=(), points=(), seats=handover.seats)
             seen_leader = leader_by_seat(seated, verdict)
-            if seen_leader is not None and seen_leader != leader:
+            if seen_leader is not None and seen_leader != handover.leader:
                 verdict = doubting_leader(judge(rules, facts, seen_leader), verdict, facts.claims)
         if not verdict.complete and not verdict.lost and not start_was_seen(facts.items):
             # Joined part-way: neither the points nor whose turn it is can be known.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import takewhile
@@ -102,7 +102,7 @@ def _check_length(written: WrittenRound, last: bool) -> None:
         raise IllegalRecord(f"round {written.number} has {count} (it starts on line {written.line})")
 
 
-def read_record(source: bytes | str) -> Record:
+def read_record(source: bytes | str, progress: Callable[[float], None] = lambda _: None) -> Record:
     """Raises MalformedRecord or IllegalRecord, whose message names the cause and the line."""
     lines = list(syntax.lines(syntax.decode(source) if isinstance(source, bytes) else source))
     if lines and _is_title(lines[0]):
@@ -117,6 +117,7 @@ def read_record(source: bytes | str) -> Record:
         _check_length(written, last=written is rounds[-1])
     for written, facts in zip(rounds, testimonies, strict=True):
         verdicts.append(judge(setup.rules, facts, written.leader))
+        progress(len(verdicts) / len(rounds))
         if written.up and not verdicts[-1].turns:
             raise IllegalRecord(f"no cards are left that fit the ? in round {written.number} (line {written.line})")
     game = Game.of(setup, verdicts)

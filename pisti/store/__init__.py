@@ -1,7 +1,8 @@
 """Saved games, in one SQLite file."""
 
 from pisti.store.database import NewerDatabase, StoreTrouble, data_folder
-from pisti.store.games import MAX_PICTURES, Camerawork, OpenGame, SavedGame, Store
+from pisti.store.games import MAX_PICTURES, Store
+from pisti.store.saved import Camerawork, OpenGame, SavedGame
 
 __all__ = [
     "MAX_PICTURES",

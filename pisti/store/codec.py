@@ -3,43 +3,63 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from engine.cards import Card
+from engine.cards import DECK, Card
 
-_hints = cache(get_type_hints)
+_CARD_NAMES = tuple(map(str, DECK))
+_CARDS = dict(zip(_CARD_NAMES, DECK, strict=True))
+_PLAIN = frozenset({NoneType, bool, int, float, str})
+_Convert = Callable[[Any], Any]
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Card):
-        return str(value)
-    if is_dataclass(value):
-        return {"type": type(value).__name__, **{f.name: _plain(getattr(value, f.name)) for f in fields(value)}}
-    if hasattr(value, "_asdict"):
-        return dict(value._asdict())
-    return [_plain(part) for part in value] if isinstance(value, tuple) else value
+    return value if type(value) in _PLAIN else _writer(type(value))(value)  # type: ignore[arg-type]
 
 
-def _typed(kind: Any, value: Any) -> Any:
-    if value is None:
-        return None
-    if isinstance(kind, UnionType):
-        options = [option for option in get_args(kind) if option is not type(None)]
-        named = {option.__name__: option for option in options}
-        return _typed(options[0] if len(options) == 1 else named[value["type"]], value)
-    if get_origin(kind) is tuple:
-        parts = get_args(kind)
-        kinds = [parts[0]] * len(value) if parts[-1] is ... else parts
-        return tuple(_typed(part_kind, part) for part_kind, part in zip(kinds, value, strict=True))
+@cache
+def _writer(kind: Any) -> _Convert:
+    """The function that turns a value of this class into what JSON can hold."""
     if kind is Card:
-        return Card.parse(value)
-    if isinstance(value, dict):
-        return kind(**{name: _typed(_hints(kind)[name], part) for name, part in value.items() if name != "type"})
-    return kind(value) if issubclass(kind, Enum) else value
+        return _CARD_NAMES.__getitem__
+    if is_dataclass(kind):
+        label, names = {"type": kind.__name__}, [field.name for field in fields(kind)]  # type: ignore[union-attr]
+        return lambda value: label | {name: _plain(getattr(value, name)) for name in names}
+    if hasattr(kind, "_asdict"):
+        return lambda value: {name: _plain(part) for name, part in value._asdict().items()}
+    return (lambda value: list(map(_plain, value))) if kind is tuple else lambda value: value
+
+
+@cache
+def _reader(kind: Any) -> _Convert:
+    """The function that makes a value of this type from what JSON held. It passes None through."""
+    read = _reader_of_something(kind)
+    return lambda value: None if value is None else read(value)
+
+
+def _reader_of_something(kind: Any) -> _Convert:
+    if isinstance(kind, UnionType):
+        options = [option for option in get_args(kind) if option is not NoneType]
+        if len(options) == 1:
+            return _reader(options[0])
+        named = {option.__name__: _reader(option) for option in options}
+        return lambda value: named[value["type"]](value)
+    if get_origin(kind) is tuple:
+        parts = [_reader(part) for part in get_args(kind) if part is not ...]
+        if ... in get_args(kind):
+            return lambda value: tuple(map(parts[0], value))
+        return lambda value: tuple(read(part) for read, part in zip(parts, value, strict=True))
+    if kind is Card:
+        return _CARDS.__getitem__
+    if is_dataclass(kind) or hasattr(kind, "_asdict"):
+        readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
+        return lambda value: kind(**{name: readers[name](part) for name, part in value.items() if name != "type"})
+    return kind if issubclass(kind, Enum) else lambda value: value  # type: ignore[no-any-return]
 
 
 def encode(value: object) -> str:
@@ -49,6 +69,6 @@ def encode(value: object) -> str:
 def decode(kind: Any, text: str) -> Any:
     """Raises ValueError if `text` is not a `kind`."""
     try:
-        return _typed(kind, json.loads(text))
-    except (KeyError, TypeError) as error:
+        return _reader(kind)(json.loads(text))
+    except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"not a stored value: {error}") from error

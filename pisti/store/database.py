@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "games.sqlite"
 
 _SCHEMA = f"""
@@ -75,6 +75,9 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> sqlite3.Connection:
             if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise sqlite3.DatabaseError("some other program's database")
             connection.executescript("PRAGMA auto_vacuum = FULL;" + _SCHEMA)
+        elif version < FORMAT_VERSION:
+            # Format 2 adds kinds of log entry, and fields with defaults. Every row of format 1 is read as it stands.
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
     except BaseException:
         connection.close()
@@ -86,7 +89,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=1, check_same_thread=False)
 
 
-def _working_copy(path: Path, trouble: StoreTrouble) -> Database:
+def _working_copy(path: Path, trouble: StoreTrouble | None) -> Database:
     copy = _connect(":memory:")
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as original:
         original.execute("SELECT 1 FROM sqlite_master")
@@ -132,3 +135,8 @@ def open_database(folder: Path) -> Database:
     except NewerDatabase:
         lock.release()
         raise
+
+
+def peek_at_database(folder: Path) -> Database:
+    """A copy in memory, which is empty if there is no database or it is damaged. Raises only NewerDatabase."""
+    return _working_copy(folder / FILE_NAME, None)

@@ -5,101 +5,72 @@ from __future__ import annotations
 import sqlite3
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from engine.evidence import Evidence
 from engine.game import Game, Setup
 from engine.log.entries import Entry
 from engine.log.scorer import Scorer
 from engine.verdict import Verdict
 from pisti.store.codec import decode, encode
-from pisti.store.database import StoreTrouble, open_database
+from pisti.store.database import StoreTrouble, open_database, peek_at_database
+from pisti.store.saved import Camerawork, OpenGame, SavedGame, Summary
 
 MAX_PICTURES = 5000
-_BETWEEN_SOURCES_SECONDS = 60
+_LARGEST_ID = 2**63 - 1
 _Statement = tuple[str, tuple[object, ...]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Camerawork:
-    """How a game is filmed, so that it can go on after a restart.
-
-    `clock` is the log's time at the start of the source, and `watched` its time at the last report. Zones are
-    (x, y, width, height) as shares of the picture: `zone` was set by hand and `pile` found by the tracker.
-    """
-
-    source: str | None = None
-    clock: float = 0
-    watched: float = 0
-    zone: tuple[float, ...] | None = None
-    pile: tuple[float, ...] | None = None
-    demo: bool = False
-
-    def with_source(self, source: str | None) -> Camerawork:
-        """Another source shows another view, and takes up the log's time after a pause."""
-        if source == self.source:
-            return self
-        clock = self.watched and self.watched + _BETWEEN_SOURCES_SECONDS
-        return Camerawork(source=source, clock=clock, watched=self.watched, demo=self.demo)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Summary:
-    """Enough for a list of games. `pistis` is by player, double ones included."""
-
-    totals: tuple[int, ...]
-    rounds: int
-    winner: int | None
-    provisional: bool
-    pistis: tuple[int, ...]
-
-    @classmethod
-    def of(cls, game: Game) -> Summary:
-        makers = [turn.player for verdict in game.rounds for turn in verdict.turns if turn.pisti_points]
-        pistis = tuple(makers.count(player) for player in range(game.setup.rules.players))
-        return cls(
-            totals=game.totals, rounds=len(game.rounds), winner=game.winner, provisional=game.provisional, pistis=pistis
-        )
-
-
-@dataclass(frozen=True)
-class SavedGame:
-    """`started` and `updated` are seconds since the epoch."""
-
+class _GameRow(NamedTuple):
     id: int
     started: float
     updated: float
-    setup: Setup
-    summary: Summary
-    camerawork: Camerawork
+    setup: str
+    summary: str
+    camerawork: str
+
+    def decoded(self) -> SavedGame:
+        """Raises ValueError."""
+        first_setup = decode(Setup, self.setup)
+        summary = decode(Summary, self.summary).completed(first_setup)
+        return SavedGame(
+            self.id, self.started, self.updated, summary.setup, summary, decode(Camerawork, self.camerawork)
+        )
 
 
 @dataclass
-class OpenGame:
-    """A game in memory, and how much of it has been handed to the store."""
+class _Unwritten:
+    """What has been saved of one game and is not in the file yet: its log by place, and its verdicts by basis."""
 
-    id: int
-    started: float
-    scorer: Scorer
-    camerawork: Camerawork
-    saved_entries: int = 0
-    saved_verdicts: int = 0
-    pictures: dict[int, bytes] = field(default_factory=dict)
+    row: _GameRow
+    log: dict[int, str] = field(default_factory=dict)
+    settled: dict[str, str] = field(default_factory=dict)
 
-    def observe(self, evidence: Evidence, picture: bytes | None) -> None:
-        self.scorer.observe(evidence)
-        if picture:
-            self.pictures[evidence.id] = picture
+    def statements(self) -> Iterator[_Statement]:
+        changing = "updated = excluded.updated, summary = excluded.summary, camerawork = excluded.camerawork"
+        yield f"INSERT INTO games VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET {changing}", self.row
+        for place, entry in self.log.items():
+            yield "INSERT OR REPLACE INTO log VALUES (?, ?, ?)", (self.row.id, place, entry)
+        for basis, verdict in self.settled.items():
+            yield "INSERT OR IGNORE INTO settled VALUES (?, ?, ?)", (self.row.id, basis, verdict)
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._database = folder, open_database(folder)
-        self._lock, self._unwritten = threading.RLock(), list[_Statement]()
-        self._failing = False
+    """Reading gives whatever was last saved, whether or not it has reached the file.
+
+    With `peek`, it holds a copy in memory, and neither creates, locks nor upgrades anything in the folder.
+    """
+
+    def __init__(self, folder: Path, peek: bool = False) -> None:
+        self.folder, self._database = folder, peek_at_database(folder) if peek else open_database(folder)
+        self._lock, self._failing = threading.RLock(), False
+        self._unwritten: dict[int, _Unwritten] = {}
+        self._undeleted: set[int] = set()
+        self._unremembered: dict[str, str] = {}
         self._last_id: int = self._rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")[0][0]
 
     @property
@@ -108,7 +79,7 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            self._write()
+            self.retry()
             self._database.close()
 
     def new_game(self, scorer: Scorer, camerawork: Camerawork) -> OpenGame:
@@ -118,81 +89,110 @@ class Store:
 
     def save(self, opened: OpenGame, game: Game) -> None:
         """Whatever is new in the game, in one transaction."""
-        entries, settled = opened.scorer.ledger.entries, opened.scorer.settled
-        row = opened.id, opened.started, time.time(), *map(encode, (game.setup, Summary.of(game), opened.camerawork))
-        changing = "updated = excluded.updated, summary = excluded.summary, camerawork = excluded.camerawork"
-        statements: list[_Statement] = [
-            (f"INSERT INTO games VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET {changing}", row)
-        ]
-        for place in range(opened.saved_entries, len(entries)):
-            statements.append(("INSERT INTO log VALUES (?, ?, ?)", (opened.id, place, encode(entries[place]))))
-        for basis in list(settled)[opened.saved_verdicts :]:
-            statements.append(
-                ("INSERT OR IGNORE INTO settled VALUES (?, ?, ?)", (opened.id, basis, encode(settled[basis])))
-            )
-        # While the disk is full, pictures are given up so that the room which comes free goes to the score.
-        for evidence, jpeg in () if self._failing else opened.pictures.items():
-            statements.append(("INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", (opened.id, evidence, jpeg)))
-            statements.append(("DELETE FROM pictures WHERE rowid <= last_insert_rowid() - ?", (MAX_PICTURES,)))
-        opened.saved_entries, opened.saved_verdicts, opened.pictures = len(entries), len(settled), {}
-        self._write(*statements)
+        scorer = opened.scorer
+        entries, settled = scorer.ledger.entries, scorer.settled
+        parts = map(encode, (scorer.setup, Summary.of(game), opened.camerawork))
+        row = _GameRow(opened.id, opened.started, time.time(), *parts)
+        log = {place: encode(entries[place]) for place in range(opened.saved_entries, len(entries))}
+        verdicts = {basis: encode(settled[basis]) for basis in islice(settled, opened.saved_verdicts, None)}
+        pictures, opened.pictures = opened.pictures, {}
+        opened.saved_entries, opened.saved_verdicts = len(entries), len(settled)
+        with self._lock:
+            unwritten = self._unwritten.setdefault(opened.id, _Unwritten(row))
+            unwritten.row = row
+            unwritten.log |= log
+            unwritten.settled |= verdicts
+            # While the disk is full, pictures are given up so that the room which comes free goes to the score.
+            if not self._failing and self._write([*unwritten.statements(), *_storing(opened.id, pictures)]):
+                del self._unwritten[opened.id]
+            else:
+                self.retry()
 
     def load(self, game_id: int) -> OpenGame:
         """Raises LookupError if it has been deleted or cannot be read."""
-        saved = next(iter(self._games("WHERE id = ?", game_id)), None)
-        if saved is None:
-            raise LookupError(f"there is no saved game {game_id}")
-        log = self._rows("SELECT entry FROM log WHERE game = ? ORDER BY place", game_id)
-        verdicts = self._rows("SELECT basis, verdict FROM settled WHERE game = ?", game_id)
+        with self._lock:
+            if not 0 < game_id <= _LARGEST_ID or not (row := self._game_rows("WHERE id = ?", game_id).get(game_id)):
+                raise LookupError(f"there is no saved game {game_id}")
+            unwritten = self._unwritten.get(game_id, _Unwritten(row))
+            log = dict(self._rows("SELECT place, entry FROM log WHERE game = ?", game_id)) | unwritten.log
+            verdicts = (
+                dict(self._rows("SELECT basis, verdict FROM settled WHERE game = ?", game_id)) | unwritten.settled
+            )
         try:
-            entries = [decode(Entry, entry) for (entry,) in log]
-            settled: Mapping[str, Verdict | None] = {basis: decode(Verdict, verdict) for basis, verdict in verdicts}
+            entries = [decode(Entry, log[place]) for place in sorted(log)]
+            settled = {basis: decode(Verdict, verdict) for basis, verdict in verdicts.items()}
+            scorer = Scorer(decode(Setup, row.setup), entries, settled)
+            return OpenGame(game_id, row.started, scorer, row.decoded().camerawork, len(entries), len(settled))
         except ValueError as error:
             raise LookupError(f"saved game {game_id} is damaged") from error
-        scorer = Scorer(saved.setup, entries, settled)
-        return OpenGame(game_id, saved.started, scorer, saved.camerawork, len(entries), len(settled))
 
     def games(self) -> list[SavedGame]:
-        """The latest first."""
-        return self._games("ORDER BY updated DESC")
+        """The one played last comes first."""
+        games = []
+        for row in self._game_rows().values():
+            with suppress(ValueError):
+                games.append(row.decoded())
+        return sorted(games, key=lambda saved: (saved.updated, saved.id), reverse=True)
 
     def delete(self, game_id: int) -> None:
-        self._write(("DELETE FROM games WHERE id = ?", (game_id,)))
+        with self._lock:
+            if 0 < game_id <= self._last_id:
+                self._unwritten.pop(game_id, None)
+                self._undeleted.add(game_id)
+                self.retry()
 
     def picture(self, game_id: int, evidence: int) -> bytes | None:
+        if max(abs(game_id), abs(evidence)) > _LARGEST_ID:
+            return None
         rows = self._rows("SELECT jpeg FROM pictures WHERE game = ? AND evidence = ?", game_id, evidence)
         return bytes(rows[0][0]) if rows else None
 
     def setting(self, name: str) -> str | None:
-        rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
-        return str(rows[0][0]) if rows else None
+        with self._lock:
+            stored = dict(self._rows("SELECT name, value FROM settings WHERE name = ?", name))
+            return (stored | self._unremembered).get(name)
 
     def remember(self, name: str, value: str) -> None:
-        self._write(("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value)))
+        with self._lock:
+            self._unremembered[name] = value
+            self.retry()
 
     def retry(self) -> None:
-        self._write()
+        """Write what is waiting. Each game goes by itself, so that one which cannot be written holds up no other."""
+        with self._lock:
+            if self._write(("DELETE FROM games WHERE id = ?", (game_id,)) for game_id in self._undeleted):
+                self._undeleted.clear()
+            for game_id, unwritten in list(self._unwritten.items()):
+                if self._write(unwritten.statements()):
+                    del self._unwritten[game_id]
+            if self._write(
+                ("INSERT OR REPLACE INTO settings VALUES (?, ?)", pair) for pair in self._unremembered.items()
+            ):
+                self._unremembered.clear()
+            self._failing = bool(self._undeleted or self._unwritten or self._unremembered)
 
-    def _games(self, clause: str, *values: object) -> list[SavedGame]:
-        games = []
-        for *row, setup, summary, camerawork in self._rows(f"SELECT * FROM games {clause}", *values):
-            with suppress(ValueError):
-                parts = decode(Setup, setup), decode(Summary, summary), decode(Camerawork, camerawork)
-                games.append(SavedGame(row[0], row[1], row[2], *parts))
-        return games
+    def _game_rows(self, clause: str = "", *values: object) -> dict[int, _GameRow]:
+        with self._lock:
+            stored = (_GameRow(*row) for row in self._rows(f"SELECT * FROM games {clause}", *values))
+            waiting = (unwritten.row for unwritten in self._unwritten.values())
+            return {row.id: row for row in (*stored, *waiting) if row.id not in self._undeleted}
 
-    def _rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
             return self._database.connection.execute(query, values).fetchall()
 
-    def _write(self, *statements: _Statement) -> None:
-        with self._lock:
-            self._unwritten += statements
-            try:
-                with self._database.connection as connection:
-                    for statement in self._unwritten:
-                        connection.execute(*statement)
-            except sqlite3.Error:
-                self._failing = True
-            else:
-                self._failing, self._unwritten = False, []
+    def _write(self, statements: Iterable[_Statement]) -> bool:
+        """Whether all of them were committed; if not, none was."""
+        try:
+            with self._database.connection as connection:
+                for statement in statements:
+                    connection.execute(*statement)
+        except sqlite3.Error:
+            return False
+        return True
+
+
+def _storing(game_id: int, pictures: dict[int, bytes]) -> Iterator[_Statement]:
+    for evidence, jpeg in pictures.items():
+        yield "INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", (game_id, evidence, jpeg)
+        yield "DELETE FROM pictures WHERE rowid <= last_insert_rowid() - ?", (MAX_PICTURES,)

@@ -122,7 +122,7 @@ def test_a_second_copy_cannot_touch_the_first_ones_game(tmp_path):
 
 def test_a_newer_database_is_refused_and_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / "games.sqlite")) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 3")
     before = (tmp_path / "games.sqlite").read_bytes()
     with pytest.raises(NewerDatabase, match="newer"):
         Store(tmp_path)

@@ -1,0 +1,166 @@
+"""Changes to a running game's people, rules and totals: from commands to log changes, and from those to amendments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import reduce
+
+from engine.amendments import (
+    CHANGEABLE_RULES,
+    MAX_ADJUSTMENT,
+    MAX_REASON_LENGTH,
+    Adjustment,
+    Amended,
+    RuleChange,
+    SeatSwap,
+    Substitution,
+    carried,
+    tidied,
+)
+from engine.game import Game, Setup
+from engine.log import commands as ask
+from engine.log import entries as log
+from engine.log.deeds import Act, Deed
+from engine.people import Company
+from engine.rules import Rules
+
+
+class Terms:
+    """The set-up that a game began with and its amendments, as its log has them now.
+
+    `places` gives the number of round files up to and including each, by id; an amendment's `after` counts those.
+    """
+
+    def __init__(self, setup: Setup, changes: Iterable[log.GameChange], places: Mapping[int, int]) -> None:
+        self.setup, self.amendments = setup, list[Amended]()
+        for change in changes:
+            after = 0 if change.after is None else places[change.after]
+            if isinstance(change, log.Rename):
+                self._rename(after, change.player, change.name)
+            else:
+                self._amend(Amended(0 if change.throughout else after, change.change))
+
+    @property
+    def latest(self) -> Setup:
+        return reduce(Setup.amended, (amended.change for amended in self.amendments), self.setup)
+
+    def _amend(self, new: Amended) -> None:
+        earlier = [old for old in self.amendments if old.after <= new.after]
+        later = self.amendments[len(earlier) :]
+        if isinstance(rule := new.change, RuleChange):
+            later = [old for old in later if not (isinstance(old.change, RuleChange) and old.change.rule == rule.rule)]
+        # An adjustment in the round being played follows that round, but was meant for whoever sat there before.
+        sides = carried(range(self.setup.rules.sides), self.setup.rules, new.change)
+        for place, old in enumerate(later):
+            if isinstance(old.change, Adjustment):
+                later[place] = replace(old, change=replace(old.change, side=sides[old.change.side]))
+        if new.after == 0 and isinstance(new.change, RuleChange):
+            self.setup, self.amendments = self.setup.amended(new.change), [*earlier, *later]
+        else:
+            self.amendments = [*earlier, new, *later]
+
+    def _rename(self, after: int, player: int, name: str) -> None:
+        company, arrivals, person = Company(self.setup), dict[int, int](), player
+        for place, amended in enumerate(self.amendments):
+            company.follow(amended.change)
+            if isinstance(amended.change, Substitution):
+                arrivals[place] = company.seated[amended.change.player]
+            if amended.after <= after:
+                person = company.seated[player]
+        if person < self.setup.rules.players:
+            self.setup = self.setup.renamed(person, name)
+        for place, amended in enumerate(self.amendments):
+            if isinstance(amended.change, Substitution) and arrivals[place] == person:
+                self.amendments[place] = replace(amended, change=replace(amended.change, name=name))
+
+
+def _differences(old: Rules, new: Rules) -> list[RuleChange]:
+    changed = (rule for rule in CHANGEABLE_RULES if getattr(old, rule) != getattr(new, rule))
+    return [RuleChange(rule=rule, value=getattr(new, rule)) for rule in changed]
+
+
+class Amender:
+    """Turns a command into changes and a deed, or refuses it."""
+
+    def __init__(self, game: Game, round_ids: tuple[int, ...]) -> None:
+        self._game, self._setup = game, game.setup
+        self._finished = len(round_ids) - game.in_round
+        # Seats and rules govern a whole round, and so come before it. Totals and the target are weighed after it.
+        self._before_play = round_ids[self._finished - 1] if self._finished else None
+        self._after_play = round_ids[-1] if round_ids else None
+
+    def edit(self, command: ask.GameCommand) -> tuple[list[log.Change], Deed]:
+        if isinstance(command, ask.ChangeRules):
+            return self._change_rules(command)
+        if isinstance(command, ask.Adjust):
+            return self._adjust(command)
+        seats = {command.player, command.other} if isinstance(command, ask.SwapSeats) else {command.player}
+        if not seats <= set(range(self._setup.rules.players)):
+            raise ask.Impossible("there is no such player")
+        try:
+            naming = self._name_the_unnamed(command.unnamed)
+            changes, deed = self._swap(command) if isinstance(command, ask.SwapSeats) else self._name(command)
+        except ValueError as error:
+            raise ask.Impossible(str(error)) from None
+        return [*naming, *changes], replace(deed, setup=self._setup, player=command.player)
+
+    def _rename(self, player: int, name: str) -> log.Rename:
+        return log.Rename(after=self._after_play, player=player, name=name)
+
+    def _name_the_unnamed(self, names: tuple[str, ...]) -> list[log.Change]:
+        if self._setup.names:
+            return []
+        self._setup = replace(self._setup, names=names)
+        return [self._rename(player, name) for player, name in enumerate(self._setup.names)]
+
+    def _name(self, command: ask.RenamePlayer | ask.TakeOver) -> tuple[list[log.Change], Deed]:
+        name = self._setup.renamed(command.player, command.name).names[command.player]
+        if name == self._setup.name(command.player):
+            raise ask.Impossible("that is their name already")
+        if isinstance(command, ask.RenamePlayer):
+            return [self._rename(command.player, name)], Deed(act=Act.RENAME, name=name)
+        change = log.Amend(after=self._before_play, change=Substitution(player=command.player, name=name))
+        return [change], Deed(act=Act.TAKE_OVER, round=self._finished + 1, name=name)
+
+    def _swap(self, command: ask.SwapSeats) -> tuple[list[log.Change], Deed]:
+        player, other, name = command.player, command.other, self._setup.name
+        if player == other:
+            raise ask.Impossible("a swap needs two seats")
+        deed = Deed(act=Act.SWAP_SEATS, round=self._finished + 1, other_player=other, throughout=command.throughout)
+        if command.throughout:
+            return [self._rename(player, name(other)), self._rename(other, name(player))], deed
+        return [log.Amend(after=self._before_play, change=SeatSwap(player=player, other=other))], deed
+
+    def _change_rules(self, command: ask.ChangeRules) -> tuple[list[log.Change], Deed]:
+        game, old, new = self._game, self._setup.rules, command.rules
+        if (old.players, old.sides) != (new.players, new.sides):
+            raise ask.Impossible("the players and teams are fixed for the game")
+        changed = _differences(old, new)
+        if command.rescore and not changed:
+            earlier = (_differences(game.setup_of(place).rules, new) for place in range(len(game.rounds)))
+            changed = list(dict.fromkeys(change for found in earlier for change in found if change.rule != "target"))
+        if not changed:
+            raise ask.Impossible("those are the rules already")
+        governed = game.rounds if command.rescore else game.rounds[self._finished :]
+        if RuleChange(rule="bluff", value=False) in changed and any(t.bluff for v in governed for t in v.turns):
+            raise ask.Impossible("a bluff has been played under that rule")
+        changes: list[log.Change] = [
+            log.Amend(after=self._after_play, change=change)
+            if change.rule == "target"
+            else log.Amend(after=self._before_play, change=change, throughout=command.rescore)
+            for change in changed
+        ]
+        return changes, Deed(act=Act.RULES, round=self._finished + 1, rules=tuple(changed), throughout=command.rescore)
+
+    def _adjust(self, command: ask.Adjust) -> tuple[list[log.Change], Deed]:
+        side, points, reason = command.side, command.points, tidied(command.reason)
+        if not 0 <= side < self._setup.rules.sides:
+            raise ask.Impossible("there is no such side")
+        if not 0 < abs(points) <= MAX_ADJUSTMENT or len(reason) > MAX_REASON_LENGTH:
+            raise ask.Impossible(
+                f"it takes 1 to {MAX_ADJUSTMENT} points, and up to {MAX_REASON_LENGTH} letters of reason"
+            )
+        change = log.Amend(after=self._after_play, change=Adjustment(side=side, points=points, reason=reason))
+        number = len(self._game.rounds) or None
+        return [change], Deed(act=Act.ADJUST, round=number, setup=self._setup, side=side, amount=points, reason=reason)

@@ -1,0 +1,192 @@
+"""The log changes for a command about one round."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from engine.cards import DECK, Card
+from engine.game import MAX_ROUND_POINTS, MAX_ROUNDS
+from engine.heap_count import HeapCount
+from engine.log import commands as ask
+from engine.log import entries as log
+from engine.log.card_edits import CardEditor, Changes
+from engine.log.scorer import Scorer
+from engine.pad import Tally, pad_claims
+from engine.round_facts import Claim, Entered
+from engine.rules import Bluff, Rules
+from engine.verdict import NOBODY, Answer, Topic, Turn, Verdict
+
+
+class RoundEditor:
+    """For one command. Once its changes are made, `touched` is the round that they alter, or None for a new one."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        standing = scorer.standing()
+        self._scorer, self._game, self._last = scorer, standing.game, scorer.ledger.files[-1]
+        self._rules = standing.game.setup.rules
+        self._verdicts = dict(zip(standing.round_ids, standing.game.rounds, strict=True))
+        self.touched: int | None = None
+
+    def _verdict(self, round_id: int) -> Verdict:
+        if round_id not in self._verdicts:
+            raise ask.Outdated("that round has changed meanwhile")
+        self.touched = round_id
+        return self._verdicts[round_id]
+
+    def _ongoing(self) -> int | None:
+        verdict = self._verdicts.get(self._last.id)
+        return self._last.id if verdict and not verdict.complete else None
+
+    def _check_another_round_may_start(self) -> None:
+        if self._game.winner is not None or len(self._verdicts) >= MAX_ROUNDS:
+            raise ask.Impossible("the game is over")
+
+    def _opening(self) -> log.NewRound:
+        verdict = self._verdicts.get(self._last.id)
+        return log.NewRound(id=self._scorer.new_id(), quiet=bool(verdict and verdict.complete))
+
+    def _round(self, round_id: int | None) -> tuple[int, list[log.Change]]:
+        """That round, or one after all the others, with the change that opens it if it is new."""
+        if round_id is not None:
+            self._verdict(round_id)
+            return round_id, []
+        self._check_another_round_may_start()
+        if self._last.blank:
+            return self._last.id, []
+        opening = self._opening()
+        return opening.id, [opening]
+
+    def _add(self, card: Card | None, bluff: Bluff) -> Changes:
+        ongoing = self._ongoing()
+        round_id, opening = self._round(ongoing)
+        yield from opening
+        if bluff:
+            self._check_bluff(self._verdicts[round_id].turns if ongoing is not None else (), round_id)
+        if ongoing is not None:
+            yield from CardEditor(self._scorer, round_id, self._verdicts[round_id]).claim(card, take=False)
+            if self._last.unsure:
+                # The other scores that the record named were those of the round so far.
+                yield log.Unsure(round=round_id, rivals=())
+        after = self._last.items[-1] if ongoing is not None and self._last.items else None
+        yield log.Insert(round=round_id, after=after, entered=Entered(id=self._scorer.new_id(), card=card, bluff=bluff))
+
+    def _check_bluff(self, before: tuple[Turn, ...], round_id: int) -> None:
+        """`before` are the turns that precede the bluff."""
+        on_lone_card = len(before) > 1 and before[-1].taker is None and before[-2].taker is not None
+        if not on_lone_card or not self._rules_of(round_id).bluff:
+            raise ask.Impossible("a bluff needs its house rule, and a lone card to lie on")
+
+    def _rules_of(self, round_id: int) -> Rules:
+        return self._game.setup_of(list(self._verdicts).index(round_id)).rules
+
+    def _settle(self, round_id: int | None, said: Sequence[Claim | HeapCount]) -> Changes:
+        settled, opening = self._round(round_id)
+        yield from opening
+        for word in said:
+            yield (
+                log.Reply(round=settled, claim=word)
+                if isinstance(word, Claim)
+                else log.Count(round=settled, count=word)
+            )
+        if round_id is None:
+            yield self._opening()
+
+    def _score(self, round_id: int | None, points: Answer) -> Changes:
+        if len(points) != self._rules.sides or not all(0 <= number <= MAX_ROUND_POINTS for number in points):
+            raise ask.Impossible(f"a round needs {self._rules.sides} scores from 0 to {MAX_ROUND_POINTS}")
+        yield from self._settle(round_id, [Claim(topic=Topic.SCORE, answers=(tuple(points),))])
+
+    def _pad(self, round_id: int | None, tallies: tuple[Tally, ...]) -> Changes:
+        try:
+            claims = pad_claims(tallies)
+        except ValueError as error:
+            raise ask.Impossible(str(error)) from None
+        if len(tallies) != self._rules.sides or any(t.points(self._rules) > MAX_ROUND_POINTS for t in tallies):
+            raise ask.Impossible(f"a round needs {self._rules.sides} scores from 0 to {MAX_ROUND_POINTS}")
+        yield from self._settle(round_id, claims)
+
+    def _count(self, round_id: int | None, count: HeapCount) -> Changes:
+        if not 0 <= count.side < self._rules.sides or not 0 <= (count.size or 0) <= len(DECK):
+            raise ask.Impossible(
+                f"a heap belongs to one of {self._rules.sides} sides, and has at most {len(DECK)} cards"
+            )
+        yield from self._settle(round_id, [count])
+
+    def _lead(self, round_id: int | None, player: int) -> Changes:
+        if not 0 <= player < self._rules.players:
+            raise ask.Impossible(f"there is no player {player + 1}")
+        # The round that was about to start may have begun since the page was drawn.
+        round_id = self._ongoing() if round_id is None else round_id
+        if round_id is None:
+            self._check_another_round_may_start()
+            yield (
+                log.LeadNext(round=self._last.id, player=player)
+                if self._is_behind()
+                else log.Lead(round=self._last.id, player=player)
+            )
+            return
+        shift, file = self._verdict(round_id).leader - player, self._scorer.ledger.file(round_id)
+        yield log.Lead(round=round_id, player=player)
+        if file and file.unsure and file.items and not file.said.closed:
+            shift %= self._rules.sides
+            yield log.Unsure(round=round_id, rivals=tuple(points[shift:] + points[:shift] for points in file.unsure))
+
+    def _is_behind(self) -> bool:
+        """Whether the last file is a round that has been played, so that the next one has no file yet."""
+        return self._last.id in self._verdicts or self._last.next_leader is not None
+
+    def _edit_cards(self, command: ask.CardCommand) -> Changes:
+        verdict, file = self._verdict(command.round), self._scorer.ledger.file(command.round)
+        editor = CardEditor(self._scorer, command.round, verdict)
+        if isinstance(command, ask.SetBluff) and command.bluff:
+            self._check_bluff(verdict.turns[: editor.find(command.turn)], command.round)
+        yield from editor.changes(command)
+        if file and file.unsure is not None and file.said.hand_score is None:
+            yield log.Unsure(round=command.round, rivals=None)
+
+    def _respond(self, command: ask.Response) -> Changes:
+        verdict, question = self._verdict(command.round), command.question
+        topic, subject = question.topic, question.subject
+        if not any((topic, subject) == (open_.topic, open_.subject) for open_ in verdict.questions):
+            raise ask.Outdated("that question has been settled meanwhile")
+        if not isinstance(command, ask.AnswerQuestion):
+            denied = question.answers if isinstance(command, ask.NoneOfThese) and topic is not Topic.CARD else ()
+            yield log.Reply(round=command.round, claim=Claim(topic=topic, subject=subject, answers=denied, denied=True))
+        elif topic is Topic.CARD:
+            turn = verdict.turns[subject or 0]
+            yield from self._edit_cards(ask.ReplaceCard(command.round, turn, Card(command.answer[0]), take=True))
+        elif topic is Topic.LEADER:
+            yield from self._lead(command.round, command.answer[0])
+        elif topic is Topic.SCORE:
+            yield from self._score(command.round, command.answer)
+        else:
+            most = len(DECK) if topic is Topic.HEAP_SIZE else MAX_ROUND_POINTS
+            if command.answer not in question.answers and not all(NOBODY <= n <= most for n in command.answer):
+                raise ask.Impossible(f"that takes a number from 0 to {most}")
+            yield log.Reply(round=command.round, claim=Claim(topic=topic, subject=subject, answers=(command.answer,)))
+
+    def changes(self, command: ask.RoundCommand) -> Changes:
+        match command:
+            case ask.AddCard():
+                yield from self._add(command.card, command.bluff)
+            case ask.SetLeader():
+                yield from self._lead(command.round, command.player)
+            case ask.EndRound():
+                if self._verdict(command.round).complete:
+                    raise ask.Outdated("that round is over already")
+                yield log.CallOver(round=command.round)
+            case ask.CountHeap():
+                yield from self._count(command.round, command.count)
+            case ask.FillPad():
+                yield from self._pad(command.round, command.tallies)
+            case ask.ScoreByHand():
+                yield from self._score(command.round, command.points)
+            case ask.DiscardRound():
+                self._verdict(command.round)
+                yield log.Discard(round=command.round)
+                if command.round == self._last.id:
+                    yield log.NewRound(id=self._scorer.new_id())
+            case ask.AnswerQuestion() | ask.NoneOfThese() | ask.DontKnow():
+                yield from self._respond(command)
+            case _:
+                yield from self._edit_cards(command)

@@ -1,0 +1,98 @@
+"""Who sat where in each round, through swaps and take-overs, and what each of them made."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass
+
+from engine.amendments import Amendment, SeatSwap, Substitution
+from engine.game import Game, Setup
+from engine.rules import Bluff
+from engine.verdict import Verdict
+
+
+def name_key(name: str) -> str:
+    """The same for one name in any letter case, with Turkish dotted and dotless i taken as one. Accents count."""
+    return unicodedata.normalize("NFC", name).replace("İ", "i").replace("ı", "i").casefold()
+
+
+class Company:
+    """Everyone who has played in a game so far. `seated` has, for each seat, that person's place in `names`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.seated = list(range(setup.rules.players))
+        self.names = [setup.name(player) for player in self.seated]
+
+    def follow(self, change: Amendment) -> None:
+        if isinstance(change, SeatSwap):
+            self.seated[change.player], self.seated[change.other] = (
+                self.seated[change.other],
+                self.seated[change.player],
+            )
+        elif isinstance(change, Substitution):
+            away = (person for person in range(len(self.names)) if person not in self.seated)
+            back = next((person for person in away if name_key(self.names[person]) == name_key(change.name)), None)
+            if back is None:
+                self.names.append(change.name)
+            self.seated[change.player] = len(self.names) - 1 if back is None else back
+
+
+@dataclass(frozen=True, kw_only=True)
+class Person:
+    """One person's part in a game. `seat` and `side` are theirs now, and None if somebody has taken over from them.
+
+    `pistis` includes double ones and believed bluffs. `bluffs` are all that they laid: `believed_bluffs`,
+    `true_bluffs` and `false_bluffs`. `caught_bluffs` are other people's that they rightly challenged.
+    """
+
+    name: str
+    seat: int | None
+    side: int | None
+    rounds: int = 0
+    pistis: int = 0
+    believed_bluffs: int = 0
+    true_bluffs: int = 0
+    false_bluffs: int = 0
+    caught_bluffs: int = 0
+
+    @property
+    def bluffs(self) -> int:
+        return self.believed_bluffs + self.true_bluffs + self.false_bluffs
+
+
+_BLUFF_FIELDS = {Bluff.BELIEVED: "believed_bluffs", Bluff.TRUE: "true_bluffs", Bluff.FALSE: "false_bluffs"}
+
+
+def _made_by_seat(verdict: Verdict, players: int) -> list[Counter[str]]:
+    made = [Counter(rounds=1) for _ in range(players)]
+    for turn in verdict.turns:
+        if turn.player is not None and (turn.pisti_points or turn.bluff):
+            made[turn.player]["pistis"] += bool(turn.pisti_points)
+            if turn.bluff:
+                made[turn.player][_BLUFF_FIELDS[turn.bluff]] += 1
+                made[(turn.player + 1) % players]["caught_bluffs"] += turn.bluff is Bluff.FALSE
+    # A side of one made what its heap shows, also in a round that was counted or kept on the pad.
+    for own, heap, points in zip(made, verdict.heaps, verdict.points, strict=False):
+        if len(verdict.heaps) == players and heap.points == points:
+            own["pistis"], own["true_bluffs"] = heap.pistis + heap.double_pistis, heap.true_bluffs
+            own["caught_bluffs"] = heap.caught_bluffs
+    return made
+
+
+def people(game: Game) -> tuple[Person, ...]:
+    """Those who began the game, in their first turn order, and then those who took over."""
+    rules, company = game.setup.rules, Company(game.first_setup or game.setup)
+    made, waiting = defaultdict[int, Counter[str]](Counter), deque(game.amendments)
+    for count in range(len(game.rounds) + 1):
+        while waiting and waiting[0].after == count:
+            company.follow(waiting.popleft().change)
+        if count < len(game.rounds):
+            for person, own in zip(company.seated, _made_by_seat(game.rounds[count], rules.players), strict=True):
+                made[person].update(own)
+    seats = {person: seat for seat, person in enumerate(company.seated)}
+    sides = {person: rules.side_of(seat) for person, seat in seats.items()}
+    return tuple(
+        Person(name=name, seat=seats.get(person), side=sides.get(person), **made[person])
+        for person, name in enumerate(company.names)
+    )

@@ -1,0 +1,105 @@
+"""What is stored about a game beside its log, and a game in memory."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from engine.evidence import Evidence
+from engine.game import Game, Setup
+from engine.log.scorer import Scorer
+from engine.people import Person, people
+
+_BETWEEN_SOURCES_SECONDS = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Camerawork:
+    """How a game is filmed, so that it can go on after a restart.
+
+    `clock` is the log's time at the start of the source, and `watched` its time at the last report. Zones are
+    (x, y, width, height) as shares of the picture: `zone` was set by hand and `pile` found by the tracker.
+    """
+
+    source: str | None = None
+    clock: float = 0
+    watched: float = 0
+    zone: tuple[float, ...] | None = None
+    pile: tuple[float, ...] | None = None
+    demo: bool = False
+
+    def with_source(self, source: str | None) -> Camerawork:
+        """Another source shows another view, and takes up the log's time after a pause. It ends a demo."""
+        if source == self.source:
+            return self
+        clock = self.watched and self.watched + _BETWEEN_SOURCES_SECONDS
+        return Camerawork(source=source, clock=clock, watched=self.watched)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """Enough for a list of games. `pistis` is by today's seats, double ones included.
+
+    `setup` is today's, and `people` has everyone who took part. Format 1 stored neither; `completed` fills them in.
+    """
+
+    totals: tuple[int, ...]
+    rounds: int
+    winner: int | None
+    provisional: bool
+    pistis: tuple[int, ...]
+    setup: Setup | None = None
+    people: tuple[Person, ...] = ()
+
+    @classmethod
+    def of(cls, game: Game) -> Summary:
+        everyone = people(game)
+        by_seat = {person.seat: person.pistis for person in everyone}
+        return cls(
+            totals=game.totals,
+            rounds=len(game.rounds),
+            winner=game.winner,
+            provisional=game.provisional,
+            pistis=tuple(by_seat[seat] for seat in range(game.setup.rules.players)),
+            setup=game.setup,
+            people=everyone,
+        )
+
+    def completed(self, setup: Setup) -> Summary:
+        """With what format 1 left out, given the set-up that the game began with."""
+        if self.setup:
+            return self
+        everyone = (
+            Person(name=setup.name(seat), seat=seat, side=setup.rules.side_of(seat), rounds=self.rounds, pistis=pistis)
+            for seat, pistis in enumerate(self.pistis)
+        )
+        return replace(self, setup=setup, people=tuple(everyone))
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    """`started` and `updated` are seconds since the epoch. `setup` has today's names and rules."""
+
+    id: int
+    started: float
+    updated: float
+    setup: Setup
+    summary: Summary
+    camerawork: Camerawork
+
+
+@dataclass
+class OpenGame:
+    """A game in memory, and how much of it has been handed to the store."""
+
+    id: int
+    started: float
+    scorer: Scorer
+    camerawork: Camerawork
+    saved_entries: int = 0
+    saved_verdicts: int = 0
+    pictures: dict[int, bytes] = field(default_factory=dict)
+
+    def observe(self, evidence: Evidence, picture: bytes | None) -> None:
+        self.scorer.observe(evidence)
+        if picture:
+            self.pictures[evidence.id] = picture
