@@ -1,8 +1,23 @@
 """The dashboard. Start it with `pisti`, or with `streamlit run app.py`."""
 
-import streamlit as st
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+import streamlit as st
+from starlette.applications import Starlette
+
+from dashboard.phone_camera.routes import CAMERA_ROUTES
 from dashboard.routes import MIDDLEWARE, ROUTES, lifespan
 from dashboard.surface import main
+from pisti.application import opened_application
+from pisti.network import Network
 
-app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)
+
+@asynccontextmanager
+async def _with_phones(dashboard: st.App) -> AsyncIterator[None]:
+    network = Network(opened_application, st.get_option("server.port"), dashboard, Starlette(routes=CAMERA_ROUTES))
+    async with lifespan(dashboard), network.following_the_switch():
+        yield
+
+
+app = st.App(main, routes=[*ROUTES, *CAMERA_ROUTES], middleware=MIDDLEWARE, lifespan=_with_phones)

@@ -17,8 +17,10 @@ ROLE_HEADER = "x-pisti-role"
 SECRET_PARAMETER = "key"
 
 _COOKIE = "pisti-key"
+# The longest that browsers keep one.
+_COOKIE_SECONDS = 400 * 24 * 3600
 _OWN_ADDRESSES = ("127.0.0.1", "::1")
-_RESPONSE_HEADERS = {
+RESPONSE_HEADERS = {
     # The browser itself refuses to fetch anything from elsewhere, or to show the page inside another.
     "content-security-policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'none'",
     "cross-origin-resource-policy": "same-origin",
@@ -32,7 +34,7 @@ class Role(StrEnum):
     GUEST = "guest"
 
 
-def _matches(offered: str | None, secret: str | None) -> bool:
+def is_secret(offered: str | None, secret: str | None) -> bool:
     return bool(offered and secret and secrets.compare_digest(offered.encode(), secret.encode()))
 
 
@@ -47,7 +49,7 @@ def role_of(connection: HTTPConnection, secret: str | None) -> Role | None:
         return None
     if connection.client and connection.client.host in _OWN_ADDRESSES and name in ("localhost", *_OWN_ADDRESSES):
         return Role.HOST
-    return Role.GUEST if _matches(connection.cookies.get(_COOKIE), secret) else None
+    return Role.GUEST if is_secret(connection.cookies.get(_COOKIE), secret) else None
 
 
 class Gate:
@@ -61,7 +63,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                for name, value in _RESPONSE_HEADERS.items():
+                for name, value in RESPONSE_HEADERS.items():
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
@@ -70,10 +72,10 @@ class Gate:
 
     def _handler(self, scope: Scope) -> ASGIApp:
         connection, secret = HTTPConnection(scope), self._secret()
-        if scope["type"] == "http" and secret and _matches(connection.query_params.get(SECRET_PARAMETER), secret):
+        if scope["type"] == "http" and secret and is_secret(connection.query_params.get(SECRET_PARAMETER), secret):
             # The secret moves to a cookie, out of the address bar.
             welcome = RedirectResponse("/", status_code=303)
-            welcome.set_cookie(_COOKIE, secret, max_age=7 * 24 * 3600, httponly=True, samesite="lax")
+            welcome.set_cookie(_COOKIE, secret, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax")
             return welcome
         if role := role_of(connection, secret):
             MutableHeaders(scope=scope)[ROLE_HEADER] = role

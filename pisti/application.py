@@ -2,42 +2,33 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from types import SimpleNamespace
 
-from pisti.access import SECRET_PARAMETER
 from pisti.camera_choice import CameraChoice
+from pisti.phones import Phones
 from pisti.store import Store, data_folder
 from pisti.table import Table
 from pisti.uploads import Uploads
 from vision.reading import CardReader
 
 
-@dataclass(frozen=True)
-class Invitation:
-    """How phones get in."""
-
-    address: str
-    port: int
-    secret: str
+class Application:
+    def __init__(self, table: Table) -> None:
+        self.table, self.phones = table, Phones(table.store)
+        self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
 
     @property
-    def link(self) -> str:
-        return f"http://{self.address}:{self.port}/?{SECRET_PARAMETER}={self.secret}"
-
-
-class Application:
-    def __init__(self, table: Table, invitation: Invitation | None = None) -> None:
-        self.table, self.invitation = table, invitation
-        self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
+    def invitation(self) -> SimpleNamespace:
+        return SimpleNamespace(secret=self.phones.guest_secret)
 
 
 _application: Application | None = None
 
 
-def open_application(reader: CardReader | None = None, invitation: Invitation | None = None) -> Application:
+def open_application(reader: CardReader | None = None) -> Application:
     """Raises NewerDatabase."""
     global _application
-    _application = Application(Table(Store(data_folder()), reader), invitation)
+    _application = Application(Table(Store(data_folder()), reader))
     return _application
 
 
@@ -48,6 +39,10 @@ def application() -> Application:
     opened = open_application()
     opened.table.resume()
     return opened
+
+
+def opened_application() -> Application | None:
+    return _application
 
 
 def close_application() -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import runpy
-import secrets
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
@@ -12,9 +11,12 @@ from pathlib import Path
 import uvicorn
 from streamlit.web.bootstrap import load_config_options
 
-from pisti.application import Application, Invitation, close_application, open_application
+from pisti.application import Application, close_application, open_application
 from pisti.camera_choice import is_live
-from pisti.listening import LOOPBACK, lan_address, listen
+from pisti.listening import LOOPBACK, lan_addresses, listen
+from pisti.network import server_settings
+from pisti.running_copy import running_copy
+from pisti.store import data_folder
 from vision.reading import load_reader
 from vision.sources import request_camera_access
 from vision.sources.address import parse_source
@@ -46,22 +48,35 @@ STREAMLIT_SETTINGS: dict[str, object] = {
 def launch(
     *, source: str | None, port: int | None, lan: bool, demo: bool, model: Path | None, open_browser: bool
 ) -> None:
-    """Call it on the main thread. A bad model, port, database or source raises before anything is served."""
-    reader = load_reader(model)
+    """Call it on the main thread. A bad model, port, database or source raises before anything is served.
+
+    With no option at all, as from a double-click, it opens the copy that is already running if there is one.
+    """
+    plain = open_browser and not (source or port or lan or demo or model)
     with ExitStack() as cleanup:
-        sockets = [cleanup.enter_context(listener) for listener in listen(port, lan)]
-        port = sockets[0].getsockname()[1]
-        invitation = Invitation(lan_address(), port, secrets.token_urlsafe(16)) if lan else None
+        listener = cleanup.enter_context(listen(port, lan))
+        port = listener.getsockname()[1]
+        if (earlier := cleanup.enter_context(running_copy(data_folder(), port))) and plain:
+            print(f"Pişti is already running, at {_address(earlier)}", flush=True)
+            webbrowser.open(_address(earlier))
+            return
         cleanup.callback(close_application)
-        set_table(open_application(reader, invitation), source, demo)
-        server, address = build_server(), f"http://{LOOPBACK}:{port}"
-        print(f"The scoreboard is at {address}  (Ctrl+C stops it)", flush=True)
-        if invitation:
-            print(f"Phones on the same network: {invitation.link}", flush=True)
+        app = open_application(load_reader(model))
+        app.phones.allowed |= lan
+        set_table(app, source, demo)
+        server = build_server(port)
+        print(f"The scoreboard is at {_address(port)}  (Quit on the page, or Ctrl+C, stops it)", flush=True)
+        if app.phones.allowed:
+            link = app.phones.codes.guest_link(next(iter(lan_addresses()), LOOPBACK), port)
+            print(f"Phones on the same network: {link}", flush=True)
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(_address(port),), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            server.run(sockets)
+            server.run([listener])
+
+
+def _address(port: int) -> str:
+    return f"http://{LOOPBACK}:{port}"
 
 
 def set_table(app: Application, source: str | None, demo: bool) -> None:
@@ -94,11 +109,6 @@ def _goes_on(app: Application, source: str) -> bool:
     )
 
 
-def build_server() -> uvicorn.Server:
-    load_config_options(STREAMLIT_SETTINGS)
-    app = runpy.run_path(str(_APP))["app"]
-    # Without proxy headers, the peer's address is the socket's own, which a visitor cannot choose.
-    settings = uvicorn.Config(
-        app, proxy_headers=False, ws_per_message_deflate=False, log_level="error", timeout_graceful_shutdown=2
-    )
-    return uvicorn.Server(settings)
+def build_server(port: int = 8501) -> uvicorn.Server:
+    load_config_options(STREAMLIT_SETTINGS | {"server.port": port})
+    return uvicorn.Server(server_settings(runpy.run_path(str(_APP))["app"]))

@@ -1,27 +1,76 @@
-"""The code that lets phones in. Only the host sees it."""
+"""The switch and the code that let phones in. Only the host sees them."""
 
 from __future__ import annotations
 
+from functools import lru_cache, partial
+
 import segno
 
-from dashboard.markup import Html, panel, paragraph, tag
+from dashboard import dialogs
+from dashboard.markup import Html, div, join, panel, paragraph, span, tag
 from dashboard.screen import Screen
-from pisti.listening import LOOPBACK
+from pisti.phones import Links, NetworkTrouble
+
+_ADDRESS = "phone-address"
+
+
+@lru_cache(maxsize=4)
+def _qr(link: str) -> str:
+    return segno.make(link, error="m").svg_data_uri(scale=8, light="#fff")
+
+
+def code(screen: Screen, link: str, name: str) -> Html:
+    picture = tag("img", "qr", src=_qr(link), alt=screen.say("phones.code"), test="qr")
+    return div("code", picture, tag("code", "", link, test=name))
+
+
+def shown_links(screen: Screen) -> Links | None:
+    """At the address that this screen has chosen, or else the likeliest. None while no phone can come."""
+    phones = screen.app.phones
+    links = phones.reach.links if phones.allowed else ()
+    return min(links, key=lambda way: way.address != screen.draft.get(_ADDRESS), default=None)
+
+
+def switch(screen: Screen) -> Html:
+    phones, say = screen.app.phones, screen.say
+    toggle = screen.button(
+        (span("knob"), say("phones.allow")),
+        partial(phones.allow, not phones.allowed),
+        "switch",
+        role="switch",
+        aria_checked="true" if phones.allowed else "false",
+        test="allow-phones",
+    )
+    if not phones.allowed or not phones.reach.trouble:
+        return join(toggle, not phones.allowed and paragraph("hint", say("phones.off"), test="firewall"))
+    no_network = phones.reach.trouble is NetworkTrouble.NO_NETWORK
+    trouble = say("phones.no_network") if no_network else say("phones.cannot_listen")
+    return join(toggle, paragraph("notice warning", trouble, role="alert", test="network-trouble"))
+
+
+def ways_on(screen: Screen) -> Html:
+    """What to try when a phone cannot open the link, and the button that shuts old links out."""
+    phones, say, shown = screen.app.phones, screen.say, shown_links(screen)
+    others = [
+        screen.button(way.address, partial(screen.draft.update, {_ADDRESS: way.address}), test="other-address")
+        for way in phones.reach.links
+        if way != shown
+    ]
+    tips = tag("ol", "", (tag("li", "", tip) for tip in say("phones.tips").splitlines()))
+    addresses = bool(others) and div("row", span("hint", say("phones.other_address")), others)
+    renew = partial(dialogs.confirm, screen, say("phones.new_code_sure"), say("phones.new_code"), phones.make_new_codes)
+    return join(
+        tag("details", "", tag("summary", "", say("phones.stuck")), tips, addresses),
+        screen.button(say("phones.new_code"), renew, "quiet", test="new-code"),
+    )
 
 
 def draw(screen: Screen) -> Html:
-    invitation, say = screen.app.invitation, screen.say
-    if not invitation:
-        return panel(
-            say("phones.title"), paragraph("", say("phones.off")), tag("code", "", "pisti --lan"), classes="solo"
-        )
-    code = segno.make(invitation.link, error="m").svg_data_uri(scale=8, light="#fff")
-    return panel(
-        say("phones.title"),
-        invitation.address == LOOPBACK and paragraph("notice warning", say("phones.no_network")),
+    say, links = screen.say, shown_links(screen)
+    invitation = links and (
         paragraph("", say("phones.scan")),
-        tag("img", "qr", src=code, alt=say("phones.title"), test="qr"),
-        tag("code", "", invitation.link, test="link"),
+        code(screen, links.guest, "link"),
         paragraph("hint", say("phones.secret")),
-        classes="solo",
+        ways_on(screen),
     )
+    return panel(say("phones.title"), switch(screen), invitation, classes="solo phone-panel")

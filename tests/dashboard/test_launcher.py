@@ -71,21 +71,20 @@ def test_a_busy_port_is_an_error_if_asked_for_and_passed_over_if_not(monkeypatch
         with pytest.raises(listening.PortUnavailable, match=f"Port {port} cannot be used"):
             listening.listen(port, lan=False)
         monkeypatch.setattr(listening, "DEFAULT_PORT", port)
-        (listener,) = listening.listen(None, lan=False)
-        with listener:
+        with listening.listen(None, lan=False) as listener:
             assert listener.getsockname() in [("127.0.0.1", port + step) for step in range(1, 50)]
 
 
-def test_lan_listens_everywhere_and_names_the_address_of_the_default_route(monkeypatch):
+def test_the_default_routes_address_comes_first_and_dead_or_loopback_ones_never(monkeypatch):
+    addresses = {"lo": "127.0.0.1", "wifi": "10.0.0.7", "box": "192.168.56.1", "bare": "169.254.1.1", "off": "10.9.9.9"}
+    entries = {name: [MagicMock(family=socket.AF_INET, address=address)] for name, address in addresses.items()}
+    states = {name: MagicMock(isup=name != "off") for name in addresses}
     monkeypatch.delenv("PISTI_LAN_ADDRESS", raising=False)
-    monkeypatch.setattr(listening, "socket", sockets := MagicMock())
-    probe = sockets.socket().__enter__()
-    probe.getsockname.return_value = ("192.168.1.7", 50000)
-    listening.listen(8600, lan=True)
-    sockets.create_server.assert_called_once_with(("0.0.0.0", 8600))
-    assert listening.lan_address() == "192.168.1.7"
-    probe.connect.side_effect = OSError
-    assert listening.lan_address() == "127.0.0.1"
+    monkeypatch.setattr(listening, "psutil", MagicMock(net_if_addrs=lambda: entries, net_if_stats=lambda: states))
+    monkeypatch.setattr(listening, "_default_route_address", lambda: "10.0.0.7")
+    assert listening.lan_addresses() == ["10.0.0.7", "192.168.56.1", "169.254.1.1"]
+    monkeypatch.setattr(listening, "_default_route_address", lambda: None)
+    assert listening.lan_addresses() == ["192.168.56.1", "10.0.0.7", "169.254.1.1"]
 
 
 @pytest.mark.parametrize(

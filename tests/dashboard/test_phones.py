@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pisti.application import Invitation
+from pisti.phones import Codes
 from tests.dashboard.rigging import JPEG, as_visitor, edit, expect_cards, pick
 from tests.support.browser import LAPTOP, PHONE, tap
 
@@ -9,8 +9,10 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def outside(home, port):
-    home.invitation = Invitation("127.0.0.1", port, "open-sesame")
+def outside(home, port, monkeypatch):
+    monkeypatch.setenv("PISTI_LAN_ADDRESS", "127.0.0.1")
+    home.phones.codes = Codes(guest="open-sesame", camera="say-cheese")
+    home.phones.allow(True)
     with as_visitor(port) as url:
         yield url
 
@@ -54,7 +56,7 @@ def test_only_the_host_sees_the_code_and_chooses_the_camera(visit, home, outside
     host, guest = visit(), visit(PHONE, url=f"{outside}/?key=open-sesame")
     tap(host, "go-phones")
     expect(host.get_by_test_id("qr")).to_be_visible()
-    expect(host.get_by_test_id("link")).to_have_text(home.invitation.link)
+    expect(host.get_by_test_id("link")).to_contain_text("/?key=open-sesame")
     expect(guest.locator("nav button")).to_have_text(["New game", "History"])
     expect(guest.get_by_test_id("page-start")).to_contain_text("The camera is chosen on the computer.")
     claim = {"x-pisti-role": "host", "x-forwarded-for": "127.0.0.1"}

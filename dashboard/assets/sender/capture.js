@@ -1,0 +1,106 @@
+// Opens the camera, and turns its frames into JPEGs with the times at which they were taken.
+
+const LONGEST_SIDE = 1280;
+const EARLY_MS = 12;
+const CALLBACKS_STOPPED_MS = 150;
+const CHOSEN = "pisti-camera";
+
+export class Capture {
+  /** When the camera last gave a picture. */
+  lastPicture = 0;
+  #canvas = document.createElement("canvas");
+  #context = this.#canvas.getContext("2d", { alpha: false });
+  #lastCallback = 0;
+  #due = 0;
+  #previous = "";
+  #callback;
+  #openings = 0;
+
+  /** `level` gives the quality and rate that are wanted now, and `deliver` takes a time and a JPEG. */
+  constructor(video, level, deliver) {
+    Object.assign(this, { video, level, deliver });
+    new Worker(new URL("ticker.js", import.meta.url)).onmessage = () => this.#tick();
+  }
+
+  get track() {
+    return this.video.srcObject?.getVideoTracks()[0];
+  }
+
+  /** Throws what `getUserMedia` does. A `deviceId` is remembered. */
+  async open(deviceId) {
+    this.close();
+    if (deviceId) localStorage.setItem(CHOSEN, deviceId);
+    const opening = this.#openings;
+    const stream = await openStream(localStorage.getItem(CHOSEN));
+    if (opening !== this.#openings) return stream.getTracks().forEach((track) => track.stop());
+    this.video.srcObject = stream;
+    this.lastPicture = performance.now();
+    this.play();
+    this.#awaitFrame();
+  }
+
+  /** iOS pauses the video for a call, and does not always start it again. */
+  play() {
+    if (this.track && this.video.paused) this.video.play().catch(() => {});
+  }
+
+  close() {
+    this.#openings++;
+    this.track?.stop();
+    this.video.srcObject = null;
+    if (this.#callback) this.video.cancelVideoFrameCallback(this.#callback);
+  }
+
+  #awaitFrame() {
+    this.#callback = this.video.requestVideoFrameCallback?.((_, { captureTime }) => {
+      this.#awaitFrame();
+      const now = (this.#lastCallback = performance.now());
+      // Not every browser gives the capture time, or gives it on the page's clock.
+      this.#take(Math.abs(now - captureTime) < 1000 ? captureTime : now, true);
+    });
+  }
+
+  // For a tab that is not on top, which gets no frame callbacks, and for browsers that have none.
+  #tick() {
+    const now = performance.now();
+    if (now - this.#lastCallback > CALLBACKS_STOPPED_MS) this.#take(now, false);
+  }
+
+  #take(time, surelyNew) {
+    const { video, track } = this;
+    if (time < this.#due - EARLY_MS || track?.readyState !== "live" || track.muted || !video.videoWidth) return;
+    const { quality, rate } = this.level();
+    this.#due = Math.max(this.#due + 1000 / rate, time + 750 / rate);
+
+    const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+    const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    this.#context.drawImage(video, 0, 0, width, height);
+    // toBlob would spare the decoding below, but Chrome puts it off until the page is idle.
+    const jpeg = this.#canvas.toDataURL("image/jpeg", quality);
+    // A stopped video keeps showing its last frame, which must not pass for a still table.
+    if (!surelyNew && (jpeg === this.#previous || video.paused)) return;
+    [this.#previous, this.lastPicture] = [jpeg, performance.now()];
+    this.deliver(time, bytesOf(jpeg));
+  }
+}
+
+async function openStream(deviceId) {
+  // At 15 frames a second a camera may expose for longer, which smears a moving card.
+  const wishes = { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+  const open = (which) => navigator.mediaDevices.getUserMedia({ video: { ...wishes, ...which } });
+  const rear = { facingMode: { ideal: "environment" } };
+  if (!deviceId) return open(rear);
+  return open({ deviceId: { exact: deviceId } }).catch((error) => {
+    // Phones may name their cameras anew at each visit. A missing webcam is never swapped for another unasked.
+    if (error.name === "OverconstrainedError" && matchMedia("(pointer: coarse)").matches) return open(rear);
+    throw error;
+  });
+}
+
+function bytesOf(dataUrl) {
+  const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
+  return bytes;
+}

@@ -1,0 +1,137 @@
+// Runs the page of dashboard/phone_camera/page.py: keeps the camera and the screen on, and says how it is going.
+
+import { Capture } from "./capture.js";
+import { announce, ask, Uploader } from "./upload.js";
+
+const STATUS_EVERY_MS = 1000;
+const STATUS_GIVE_UP_MS = 5000;
+const SILENT_MS = 2000;
+const REOPEN_AFTER_MS = 4000;
+// After this long without the computer, the game is over: let go of the camera and the screen.
+const REST_AFTER_MS = 10 * 60 * 1000;
+
+const [statusBox, slow, maySleep, cameras] = ["status", "slow", "may-sleep", "cameras"].map((id) =>
+  document.getElementById(id),
+);
+const uploader = new Uploader(onAnswer);
+const capture = new Capture(document.querySelector("video"), () => uploader.pace.level, uploader.add.bind(uploader));
+
+// Why the camera is off, if it is. Only "no-camera" and "out-of-touch" mend themselves.
+let stopped = "starting";
+let [lastAccepted, lastContact, lastOpened] = [-Infinity, performance.now(), 0];
+let wakeLock, shownStatus;
+// A page that someone has just opened becomes the table's camera. One that only reconnects leaves the choice alone.
+let wantsTable = true;
+
+const since = (time) => performance.now() - time;
+
+function message() {
+  if (stopped) return stopped;
+  if (since(capture.lastPicture) > SILENT_MS) return "interrupted";
+  if (since(lastAccepted) < SILENT_MS) return shownStatus ? "sending" : "starting";
+  return since(lastOpened) < SILENT_MS ? "starting" : "out-of-touch";
+}
+
+function show() {
+  const name = message();
+  for (const box of document.querySelectorAll("[data-message]")) box.hidden = box.dataset.message !== name;
+  slow.hidden = name !== "sending" || !uploader.pace.lowersRate;
+  maySleep.hidden = name !== "sending" || wakeLock?.released === false;
+}
+
+async function stayAwake() {
+  if (stopped || wakeLock?.released === false) return;
+  // Safari may refuse until the page is tapped.
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+  show();
+}
+
+function stop(reason) {
+  stopped = reason;
+  capture.close();
+  uploader.forget();
+  // A camera that a call has taken comes back only if the screen is still on.
+  if (reason !== "no-camera") wakeLock?.release();
+  show();
+}
+
+async function listCameras() {
+  const found = (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  const inUse = capture.track?.getSettings().deviceId;
+  cameras.replaceChildren(...found.map(({ label, deviceId }) => new Option(label, deviceId)));
+  cameras.value = inUse ?? "";
+  cameras.hidden = !found.some(({ label, deviceId }) => label && deviceId !== inUse);
+}
+
+async function start(deviceId) {
+  if (!navigator.mediaDevices) return stop("unsupported");
+  // Nothing tries again while the browser is asking for permission.
+  lastOpened = Infinity;
+  try {
+    await capture.open(deviceId);
+    stopped = "";
+    stayAwake();
+  } catch (error) {
+    stop(error.name === "NotAllowedError" ? "denied" : "no-camera");
+  }
+  lastOpened = performance.now();
+  show();
+  listCameras();
+}
+
+async function onAnswer(status) {
+  if (status === 403) stop("old-code");
+  if (status === 409) stop("taken");
+  if (status !== 204) return;
+  lastAccepted = lastContact = performance.now();
+  if (wantsTable) {
+    wantsTable = false;
+    await ask("use", { method: "POST" }, STATUS_GIVE_UP_MS);
+  }
+}
+
+async function fetchStatus() {
+  const { status, text } = await ask(`status${location.search}`, {}, STATUS_GIVE_UP_MS);
+  if (status === 403) stop("old-code");
+  if (status !== 200) return;
+  lastContact = performance.now();
+  if (text !== shownStatus) statusBox.innerHTML = shownStatus = text;
+  if (stopped === "out-of-touch") start();
+}
+
+function mend() {
+  if (!stopped && since(lastContact) > REST_AFTER_MS && since(lastOpened) > REOPEN_AFTER_MS) stop("out-of-touch");
+  if (document.hidden || since(lastOpened) < REOPEN_AFTER_MS) return;
+  capture.play();
+  const ended = capture.track?.readyState === "ended";
+  if (stopped === "no-camera" || (!stopped && (ended || since(capture.lastPicture) > REOPEN_AFTER_MS))) start();
+}
+
+async function followStatus() {
+  if (!stopped || stopped === "out-of-touch") await fetchStatus();
+  setTimeout(followStatus, STATUS_EVERY_MS);
+}
+
+document.addEventListener("click", ({ target }) => {
+  stayAwake();
+  capture.play();
+  wantsTable ||= target.matches("[data-use], [data-start]");
+  if (target.matches("[data-start]")) start();
+});
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return announce("hidden");
+  // The camera gets a moment to wake by itself: opening it again may make iOS ask for permission.
+  capture.lastPicture = Math.max(capture.lastPicture, performance.now() - SILENT_MS);
+  lastContact = performance.now();
+  capture.play();
+  stayAwake();
+});
+addEventListener("pagehide", () => {
+  capture.close();
+  announce("left");
+});
+cameras.addEventListener("change", () => start(cameras.value));
+navigator.mediaDevices?.addEventListener("devicechange", listCameras);
+
+setInterval(() => (mend(), show()), 500);
+start().then(followStatus);

@@ -1,0 +1,72 @@
+// Sends pictures to dashboard/phone_camera/routes.py. It uses POST, since iOS refuses a WebSocket to a certificate
+// that nobody vouches for. One request is in flight; what is taken meanwhile goes together in the next.
+
+import { Pace } from "./pace.js";
+
+const OLDEST_MS = 500;
+const GIVE_UP_MS = 2000;
+const RETRY_MS = 250;
+
+const SENDER = `senders/${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+
+/** The response with its text, or status 0 if none came in time. */
+export async function ask(address, options = {}, giveUp = GIVE_UP_MS) {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), giveUp);
+  try {
+    const response = await fetch(address, { ...options, cache: "no-store", signal: controller.signal });
+    return { status: response.status, text: await response.text() };
+  } catch {
+    return { status: 0, text: "" };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Gets through even as the page is being closed or put to sleep. */
+export const announce = (news) => navigator.sendBeacon(`${SENDER}/${news}`);
+
+export class Uploader {
+  pace = new Pace();
+  #waiting = [];
+  #busy = false;
+  #retryAt = 0;
+
+  /** `answered` is given the HTTP status of each request. */
+  constructor(answered) {
+    this.answered = answered;
+  }
+
+  add(time, jpeg) {
+    this.#waiting = [...this.#waiting.filter((shot) => time - shot.time < OLDEST_MS), { time, jpeg }];
+    if (!this.#busy && performance.now() > this.#retryAt) this.#send();
+  }
+
+  forget() {
+    this.#waiting = [];
+  }
+
+  async #send() {
+    this.#busy = true;
+    while (this.#waiting.length) {
+      const shots = this.#waiting.splice(0);
+      const query = shots.map(({ time, jpeg }) => `time=${time.toFixed(1)}&size=${jpeg.length}`).join("&");
+      const started = performance.now();
+      const { status } = await ask(`${SENDER}/pictures?${query}`, { method: "POST", body: joined(shots) });
+      const now = performance.now();
+      if (status || now - started >= GIVE_UP_MS) this.pace.note(now - started, now);
+      this.answered(status);
+      if (status !== 204) {
+        this.#retryAt = now + RETRY_MS;
+        this.forget();
+      }
+    }
+    this.#busy = false;
+  }
+}
+
+function joined(shots) {
+  const body = new Uint8Array(shots.reduce((sum, { jpeg }) => sum + jpeg.length, 0));
+  shots.reduce((start, { jpeg }) => (body.set(jpeg, start), start + jpeg.length), 0);
+  return body;
+}

@@ -1,0 +1,1 @@
+"""A phone, or this computer's own browser, as the camera: its page, its routes, and the panel with its code."""

@@ -1,0 +1,179 @@
+"""Pictures that a browser sends: a phone over the table, or this computer's own browser with a webcam."""
+
+from __future__ import annotations
+
+import io
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from vision.sources.frame_queue import FrameQueue
+from vision.sources.problems import Problem
+from vision.sources.source import LONGEST_SIDE, Frame, Picture, Source
+
+PHONE = "phone:"
+"""The name of this source."""
+
+MAX_PICTURE_BYTES = 1_000_000
+MAX_PICTURES_A_SECOND = 30
+MAX_PICTURES_AT_ONCE = 12
+PLACE_KEPT_SECONDS = 5.0
+
+_SILENT_SECONDS = 2.0
+# The page gives up on a picture sooner than this, so a longer delay means that the phone's clock stood still.
+_LONGEST_DELAY = 3.0
+_SMALLEST_STEP = 1e-3
+
+
+class PlaceTaken(Exception):
+    """Another page is sending."""
+
+
+class TooFast(Exception):
+    """Over `MAX_PICTURES_A_SECOND`."""
+
+
+class BadPicture(ValueError):
+    """The text says which limit it breaks."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    captured: float
+    """Seconds on the sender's own clock."""
+    jpeg: bytes
+
+
+def _decode(jpeg: bytes) -> Picture:
+    if len(jpeg) > MAX_PICTURE_BYTES:
+        raise BadPicture(f"a picture is over {MAX_PICTURE_BYTES} bytes")
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as header:
+            fits = max(header.size) <= LONGEST_SIDE
+    except Image.DecompressionBombError:
+        fits = False
+    except OSError:
+        raise BadPicture("a picture is not a JPEG") from None
+    if not fits:
+        raise BadPicture(f"a picture has a side over {LONGEST_SIDE} pixels")
+    if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise BadPicture("a picture is damaged")
+    return cast(Picture, picture)
+
+
+class Inbox:
+    """Holds the place of one sender, and hands its pictures to the open sources, timed on `clock`."""
+
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.clock = clock
+        self.sources: set[PhoneSource] = set()
+        self._lock = threading.Lock()
+        self._sender: str | None = None
+        self._heard = self._hidden_at = self._last_captured = -np.inf
+        self._offset = np.inf
+        self._allowance = float(MAX_PICTURES_A_SECOND)
+
+    @property
+    def is_sending(self) -> bool:
+        return self._sender is not None and self.clock() - self._heard < _SILENT_SECONDS
+
+    @property
+    def problem(self) -> Problem | None:
+        if self.is_sending:
+            return None
+        # A phone stops soon after its page is hidden. A computer's browser goes on.
+        hidden = self._sender is not None and self._heard < self._hidden_at + _SILENT_SECONDS
+        return Problem.PHONE_HIDDEN if hidden else Problem.PHONE_ABSENT
+
+    def receive(self, sender: str, shots: Sequence[Shot]) -> None:
+        """`sender` names one opening of the page, and `shots` come oldest first.
+
+        Raises PlaceTaken, TooFast or BadPicture.
+        """
+        with self._lock:
+            self._admit(sender, len(shots))
+            # The quickest journey so far is the best measure of how the two clocks differ.
+            journey = self._heard - shots[-1].captured
+            if not self._offset <= journey <= self._offset + _LONGEST_DELAY:
+                self._offset = journey
+            for shot in shots:
+                if shot.captured > self._last_captured:
+                    picture, self._last_captured = _decode(shot.jpeg), shot.captured
+                    for source in tuple(self.sources):
+                        source.deliver(shot.captured + self._offset, picture)
+
+    def hide(self, sender: str) -> None:
+        """The sender's page has left the screen."""
+        with self._lock:
+            if sender == self._sender:
+                self._hidden_at = self.clock()
+
+    def leave(self, sender: str) -> None:
+        with self._lock:
+            if sender == self._sender:
+                self._sender = None
+
+    def _admit(self, sender: str, pictures: int) -> None:
+        now = self.clock()
+        if sender != self._sender:
+            if self._sender is not None and now - self._heard < PLACE_KEPT_SECONDS:
+                raise PlaceTaken
+            self._sender, self._offset = sender, np.inf
+            self._hidden_at = self._last_captured = -np.inf
+        self._allowance = min(MAX_PICTURES_A_SECOND, self._allowance + (now - self._heard) * MAX_PICTURES_A_SECOND)
+        self._heard = now
+        if pictures > self._allowance:
+            raise TooFast
+        self._allowance -= pictures
+
+
+INBOX = Inbox()
+"""Where the server puts pictures. It outlives the sources, so the phone stays connected from game to game."""
+
+
+class PhoneSource(Source):
+    label, live = PHONE, True
+
+    def __init__(self, inbox: Inbox = INBOX, *, start: float = 0) -> None:
+        self._inbox, self._opened = inbox, inbox.clock()
+        self._start = self._last_t = start
+        self._queue = FrameQueue()
+        self._news = threading.Condition()
+        inbox.sources.add(self)
+
+    @property
+    def problem(self) -> Problem | None:
+        waiting = self._inbox.clock() - self._opened < _SILENT_SECONDS
+        return None if self.ended or waiting else self._inbox.problem
+
+    @property
+    def ended(self) -> bool:
+        return self not in self._inbox.sources
+
+    @property
+    def backlog(self) -> int:
+        # Pictures come in bunches after a hitch in the Wi-Fi, which says nothing about the reader's speed.
+        return 0 if self.ended else max(0, len(self._queue) - 3)
+
+    def deliver(self, captured: float, picture: Picture) -> None:
+        """`captured` is a time on the inbox's clock."""
+        with self._news:
+            self._last_t = max(self._start + captured - self._opened, self._last_t + _SMALLEST_STEP)
+            self._queue.put(Frame(self._last_t, picture))
+            self._news.notify_all()
+
+    def read(self, timeout: float = 0.5) -> Frame | None:
+        with self._news:
+            self._news.wait_for(lambda: self._queue or self.ended, timeout)
+            return None if self.ended else self._queue.take()
+
+    def close(self) -> None:
+        with self._news:
+            self._inbox.sources.discard(self)
+            self._news.notify_all()
