@@ -11,6 +11,7 @@ cv2.setNumThreads(1)
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PISTI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PISTI_LAN_ADDRESS", "127.0.0.1")
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,6 @@ from vision.reading.types import CardReader, Reading
 _LARGEST_SIDE, _SMALLEST_SIDE = 2600, 150
 _STEP = 2**0.5
 _LEAST_PRESENCE = 0.3
-_LEAST_CONFIDENCE = 0.6
 
 
 def pooled(readings: Sequence[Reading], independent: float) -> Array:
@@ -51,7 +50,7 @@ def _indices(reader: CardReader, picture: Array) -> list[Reading]:
     ]
 
 
-def read_photo(reader: CardReader, picture: Array) -> list[Reading]:
+def read_photo(reader: CardReader, picture: Array, least_confidence: float = 0.6) -> list[Reading]:
     """Each distinct card once, surest first. Opposite corners of one card are weighed together."""
     indices = [index for index in _indices(reader, picture) if index.presence > _LEAST_PRESENCE]
     cards: list[Reading] = []
@@ -64,4 +63,4 @@ def read_photo(reader: CardReader, picture: Array) -> list[Reading]:
         else:
             cards.append(index)
     surest = {reading.card: reading for reading in sorted(cards, key=lambda reading: reading.confidence)}
-    return sorted((r for r in surest.values() if r.confidence > _LEAST_CONFIDENCE), key=lambda r: -r.confidence)
+    return sorted((r for r in surest.values() if r.confidence > least_confidence), key=lambda r: -r.confidence)
