@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
-from dashboard.markup import Html, div, join, span, tag
+from dashboard.markup import Content, Html, div, join, span, tag
 from dashboard.screen import Fields, Screen
-from engine.cards import RANKS, SUITS, Card
+from engine.cards import DECK, RANKS, SUITS, Card
 from engine.game import Setup
+from engine.rules import Bluff
 from engine.verdict import Turn
 
 
@@ -19,21 +20,30 @@ def face(card: Card | None) -> Html:
     return span("card red" if card.is_red else "card", parts, role="img", aria_label=card.pretty, data_card=card)
 
 
-def _key(card: Card) -> Html:
-    return tag("button", "bare", face(card), name="card", value=card, test=f"pick-{card}")
+def _key(card: Card, **attributes: object) -> Html:
+    return tag("button", "bare", face(card), name="card", value=card, test=f"pick-{card}", **attributes)
 
 
-_KEYS = join(div("suit-row", (_key(Card.of(rank, suit)) for rank in range(len(RANKS)))) for suit in range(len(SUITS)))
+def _rows(key: Callable[[Card], Html]) -> Html:
+    return join(div("suit-row", (key(card) for card in DECK if card.suit == suit)) for suit in range(len(SUITS)))
 
 
-def picker(screen: Screen, pick: Callable[[Card | None], object]) -> Html:
+_KEYS = _rows(_key)
+
+
+def keys(chosen: Collection[Card], doubtful: Collection[Card]) -> Html:
+    """All 52 as a form's buttons, with the `chosen` ones lit."""
+    return _rows(lambda card: _key(card, aria_pressed=str(card in chosen).lower(), data_doubtful=card in doubtful))
+
+
+def picker(screen: Screen, pick: Callable[[Card | None], object], *buttons: Content) -> Html:
     """Cards already played are not marked: remembering them is the players' skill."""
 
     def picked(fields: Fields) -> None:
         pick(Card.parse(fields["card"]) if fields["card"] else None)
 
     unknown = tag("button", "quiet", screen.say("edit.unknown_card"), name="card", value="", test="pick-unknown")
-    return screen.form(picked, "picker", _KEYS, unknown)
+    return screen.form(picked, "picker", _KEYS, div("other-keys", unknown, buttons))
 
 
 def picture(screen: Screen, game_id: int | None, *evidence: int | None) -> Html | None:
@@ -50,6 +60,9 @@ def played_by(screen: Screen, setup: Setup, turn: Turn) -> str:
 
 
 def outcome(screen: Screen, turn: Turn) -> Html | None:
+    if turn.bluff in (Bluff.TRUE, Bluff.FALSE):
+        key = "bluff.paid" if turn.bluff is Bluff.TRUE else "bluff.caught"
+        return span("badge gold", screen.say(key, points=turn.bluff_points))
     if turn.pisti_points:
         return span("badge gold", f"Pişti +{turn.pisti_points}")
     return None if turn.taker is None else span("badge", screen.say("edit.captured"))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from dashboard.markup import Content, Html, div, field, heading, paragraph, tag
+from dashboard.markup import Content, Html, div, heading, paragraph, tag
 from dashboard.screen import Fields, Screen
-from engine.game import MAX_ROUND_POINTS, Game
-from engine.log.commands import DiscardRound, Impossible, ScoreByHand, SetLeader
+from dashboard.shown_round import setup_of_round
+from engine.game import Game
+from engine.log.commands import DiscardRound, Impossible, SetLeader
 
 
 def dialog(screen: Screen, name: str, title: str, *children: Content) -> Html:
@@ -17,6 +18,13 @@ def dialog(screen: Screen, name: str, title: str, *children: Content) -> Html:
     return div(
         "dialog", top, children, role="dialog", aria_modal="true", aria_label=title, tabindex=-1, id=name, test=name
     )
+
+
+def choice(
+    screen: Screen, label: str, chosen: bool, act: Callable[[], object], classes: str, **attributes: object
+) -> Html:
+    """A button that stays lit while it is the chosen one."""
+    return screen.button(label, act, f"choice {classes}", aria_pressed=str(chosen).lower(), **attributes)
 
 
 def tell(screen: Screen, title: str, text: str) -> None:
@@ -43,38 +51,33 @@ def restart_round(screen: Screen, round_id: int) -> None:
 
 
 def choose_leader(screen: Screen, game: Game, round_id: int | None) -> None:
+    """With no `round_id`, for the round that is about to start."""
+    setup, earlier = setup_of_round(screen.shown, round_id), round_id in screen.shown.round_ids[:-1]
+
+    def choose(fields: Fields) -> None:
+        screen.finish(SetLeader(round_id, int(fields["player"]), onward="onward" in fields))
+
     def draw() -> Html:
         players = (
-            screen.button(
-                screen.player_name(game.setup, player),
-                partial(screen.finish, SetLeader(round_id, player)),
-                test=f"leader-{player}",
-            )
+            tag("button", "", screen.player_name(setup, player), name="player", value=player, test=f"leader-{player}")
             for player in range(game.setup.rules.players)
         )
-        return dialog(screen, "leaders", screen.say("question.leader"), div("stack", players))
+        box = tag("input", type="checkbox", name="onward", test="onward")
+        onward = earlier and tag("label", "tick", box, screen.say("edit.lead_onward"))
+        return dialog(screen, "leaders", screen.say("question.leader"), screen.form(choose, "stack", onward, players))
 
     screen.open(draw)
+
+
+def whole_number(text: str) -> int:
+    """What was typed in a number box. Raises Impossible."""
+    try:
+        return int(float(text))
+    except (ValueError, OverflowError):
+        raise Impossible("that is not a number") from None
 
 
 def score_by_hand(screen: Screen, game: Game, round_id: int | None) -> None:
-    """With no `round_id`, for a round that nobody followed."""
+    from dashboard.pad import open_pad
 
-    def save(fields: Fields) -> None:
-        try:
-            points = tuple(int(float(fields[f"points{side}"])) for side in range(game.setup.rules.sides))
-        except (ValueError, OverflowError):
-            raise Impossible("a score is a number") from None
-        screen.finish(ScoreByHand(round_id, points))
-
-    def draw() -> Html:
-        box = partial(tag, "input", type="number", inputmode="numeric", min=0, max=MAX_ROUND_POINTS, required=True)
-        boxes = (
-            field(name, box(name=f"points{side}", test=f"points-{side}"))
-            for side, name in enumerate(screen.side_names(game))
-        )
-        button = tag("button", "primary", screen.say("edit.save"), test="save")
-        form = screen.form(save, "stack", paragraph("hint", screen.say("rounds.by_hand_hint")), boxes, button)
-        return dialog(screen, "hand-score", screen.say("rounds.by_hand"), form)
-
-    screen.open(draw)
+    open_pad(screen, round_id)

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from dashboard import cards, dialogs
+from dashboard import bluffs, cards, dialogs
 from dashboard.editor import open_editor
-from dashboard.markup import Html, div, heading, paragraph, span, tag
-from dashboard.screen import Screen
-from engine.cards import Card
-from engine.game import Game
-from engine.log.commands import AnswerQuestion, DontKnow, NoneOfThese
+from dashboard.markup import Html, div, field, heading, paragraph, span, tag
+from dashboard.pad import open_pad
+from dashboard.screen import Fields, Screen
+from dashboard.shown_round import side_names
+from engine.cards import DECK, Card
+from engine.game import MAX_ROUND_POINTS, Game, Setup
+from engine.log.commands import AnswerQuestion, DontKnow, NoneOfThese, Response
+from engine.pad import CARD_POINTS
+from engine.rules import PISTI_POINTS, Bluff
 from engine.verdict import Answer, Question, Topic, Turn, Verdict
 from pisti.snapshot import Snapshot
+
+# The questions about one side that take any number, and the largest for each.
+_NUMBERS = {Topic.PISTIS: MAX_ROUND_POINTS, Topic.CARD_POINTS: CARD_POINTS, Topic.HEAP_SIZE: len(DECK)}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,10 @@ class Asked:
         return self.game.rounds[self.number - 1]
 
     @property
+    def setup(self) -> Setup:
+        return self.game.setup_of(self.number - 1)
+
+    @property
     def lost(self) -> bool:
         return self.question.topic is Topic.SCORE and self.verdict.lost
 
@@ -38,23 +48,25 @@ class Asked:
         return self.verdict.turns[self.question.subject or 0]
 
 
-def first_askable(shown: Snapshot) -> Asked | None:
-    """The latest round comes first, since its cards can still be checked."""
+def first_askable(shown: Snapshot, round_id: int | None = None) -> Asked | None:
+    """Of that round, or of any. The latest round comes first, since its cards can still be checked."""
     if game := shown.game:
         for number in range(len(game.rounds), 0, -1):
             for question in game.rounds[number - 1].questions:
-                if question.askable:
+                if question.askable and round_id in (None, shown.round_ids[number - 1]):
                     return Asked(game, number, shown.round_ids[number - 1], question)
     return None
 
 
-def _wording(screen: Screen, asked: Asked) -> str:
-    setup, topic, subject = asked.game.setup, asked.question.topic, asked.question.subject or 0
+def wording(screen: Screen, asked: Asked) -> str:
+    setup, topic, subject = asked.setup, asked.question.topic, asked.question.subject or 0
     if asked.lost:
         return screen.say("question.lost")
     if topic is Topic.HOLDER:
         return screen.say("question.holder", card=Card(subject).pretty)
-    if topic in (Topic.PISTIS, Topic.CARD_POINTS):
+    if topic is Topic.PISTIS and setup.rules.bluff:
+        return screen.say("question.pistis_and_bluffs", name=screen.side_name(setup, subject))
+    if topic in _NUMBERS:
         return screen.say(f"question.{topic}", name=screen.side_name(setup, subject))
     if topic is not Topic.CARD:
         return screen.say(f"question.{topic}")
@@ -63,58 +75,112 @@ def _wording(screen: Screen, asked: Asked) -> str:
     return screen.say("question.card", name=screen.player_name(setup, asked.turn.player))
 
 
-def _answer(screen: Screen, asked: Asked, answer: Answer) -> Html:
-    setup, topic = asked.game.setup, asked.question.topic
-    label: str
-    if topic is Topic.CARD:
-        label = cards.face(Card(answer[0]))
-    elif topic is Topic.LEADER:
-        label = screen.player_name(setup, answer[0])
-    elif topic in (Topic.HOLDER, Topic.MAJORITY):
-        label = screen.side_name(setup, answer[0])
-    elif topic is Topic.SCORE:
-        label = span("score", (tag("b", f"side{side}", points) for side, points in enumerate(answer)))
-    else:
-        label = str(answer[0])
-    command = AnswerQuestion(asked.round_id, asked.question, answer)
-    classes = "bare" if topic is Topic.CARD else "answer"
-    return screen.command_button(span("", label), command, classes, test="answer", value=",".join(map(str, answer)))
-
-
-def _none_of_these(screen: Screen, asked: Asked) -> Callable[[], None]:
+def _label(screen: Screen, asked: Asked, answer: Answer) -> str:
     match asked.question.topic:
         case Topic.CARD:
-            return partial(open_editor, screen, asked.game, asked.round_id, asked.turn)
-        case Topic.SCORE:
-            return partial(dialogs.score_by_hand, screen, asked.game, asked.round_id)
+            return cards.face(Card(answer[0]))
         case Topic.LEADER:
-            return partial(dialogs.choose_leader, screen, asked.game, asked.round_id)
-    return partial(screen.send, NoneOfThese(asked.round_id, asked.question))
+            return screen.player_name(asked.setup, answer[0])
+        case Topic.HOLDER | Topic.MAJORITY:
+            return screen.side_name(asked.setup, answer[0])
+        case Topic.SCORE:
+            return span("score", (tag("b", f"side{side}", points) for side, points in enumerate(answer)))
+        case Topic.BLUFF:
+            return bluffs.label(screen, Bluff(answer[0]))
+        case Topic.PLAYED:
+            return screen.say("question.yes") if answer[0] else screen.say("question.no")
+    return str(answer[0])
+
+
+def _reply(screen: Screen, command: Response) -> None:
+    """A reply given in a dialog leads on to that round's next question."""
+    screen.send(command)
+    if screen.dialog:
+        follow_up(screen, command.round)
+
+
+def _answer(screen: Screen, asked: Asked, answer: Answer) -> Html:
+    reply = partial(_reply, screen, AnswerQuestion(asked.round_id, asked.question, answer))
+    classes, value = "bare" if asked.question.topic is Topic.CARD else "answer", ",".join(map(str, answer))
+    return screen.button(span("", _label(screen, asked, answer)), reply, classes, test="answer", value=value)
+
+
+def _open_number(screen: Screen, asked: Asked) -> None:
+    topic = asked.question.topic
+    step = PISTI_POINTS if topic is Topic.PISTIS and not asked.setup.rules.bluff else 1
+
+    def save(fields: Fields) -> None:
+        if screen.dialog:
+            _reply(screen, AnswerQuestion(asked.round_id, asked.question, (dialogs.whole_number(fields["number"]),)))
+
+    def draw() -> Html:
+        limits = {"min": 0, "max": _NUMBERS[topic], "step": step}
+        box = tag("input", type="number", inputmode="numeric", name="number", required=True, test="number", **limits)
+        button = tag("button", "primary", screen.say("edit.save"), test="save")
+        form = screen.form(save, "stack", field(wording(screen, asked), box), button)
+        return dialogs.dialog(screen, "other-number", screen.say("question.other_number"), form)
+
+    screen.open(draw)
+
+
+def _way_out(screen: Screen, asked: Asked) -> Html | None:
+    """The button for when none of the answers is right."""
+    game, round_id, question = asked.game, asked.round_id, asked.question
+    label, act = screen.say("question.none"), partial[None](_reply, screen, NoneOfThese(round_id, question))
+    match question.topic:
+        case Topic.PLAYED:
+            return None
+        case Topic.CARD:
+            act = partial(open_editor, screen, game, round_id, asked.turn)
+        case Topic.SCORE:
+            act = partial(open_pad, screen, round_id)
+        case Topic.LEADER:
+            act = partial(dialogs.choose_leader, screen, game, round_id)
+        case Topic.BLUFF:
+            label, act = (
+                screen.say("bluff.none"),
+                partial(_reply, screen, AnswerQuestion(round_id, question, (Bluff.NONE,))),
+            )
+        case topic if topic in _NUMBERS:
+            label, act = screen.say("question.other_number"), partial(_open_number, screen, asked)
+    return screen.button(label, act, test="none-of-these")
 
 
 def draw(screen: Screen, asked: Asked) -> Html:
     question, say = asked.question, screen.say
+    other: Html | None
     if asked.lost:
-        answers = [screen.button(say("rounds.by_hand"), _none_of_these(screen, asked), "answer", test="score-by-hand")]
+        pad = partial(open_pad, screen, asked.round_id)
+        answers = [screen.button(say("pad.title"), pad, "answer", test="score-by-hand")]
         other = screen.button(
             say("question.misdeal"), partial(dialogs.restart_round, screen, asked.round_id), test="misdeal"
         )
     else:
-        answers = [_answer(screen, asked, answer) for answer in question.answers]
-        other = screen.button(say("question.none"), _none_of_these(screen, asked), test="none-of-these")
-    dont_know = screen.command_button(say("question.dont_know"), DontKnow(asked.round_id, question), test="dont-know")
+        answers, other = [_answer(screen, asked, answer) for answer in question.answers], _way_out(screen, asked)
+    dont_know = partial(_reply, screen, DontKnow(asked.round_id, question))
     heaps_still_there = asked.verdict.complete and asked.number == len(asked.game.rounds)
     hint = say("board.round", number=asked.number) + f" · {say('question.before_shuffling')}" * heaps_still_there
-    words = div("words", paragraph("hint", hint), heading("", _wording(screen, asked)))
-    sides = question.topic is Topic.SCORE and not asked.lost and screen.side_names(asked.game)
+    words = div("words", paragraph("hint", hint), heading("", wording(screen, asked)))
+    sides = question.topic is Topic.SCORE and not asked.lost and side_names(screen, asked.setup)
     return tag(
         "section",
         "panel question",
         div("asking", cards.picture(screen, screen.shown.game_id, question.evidence), words),
         div("legend", (span(f"side{side}", name) for side, name in enumerate(sides))) if sides else None,
         div("answers", answers),
-        div("row", other, dont_know),
+        div("row", other, screen.button(say("question.dont_know"), dont_know, test="dont-know")),
         data_topic=question.topic,
         data_subject=question.subject,
         test="question",
     )
+
+
+def follow_up(screen: Screen, round_id: int) -> None:
+    """Ask that round's questions in a dialog, over any page. With none left, close the dialog."""
+
+    def draw_next() -> Html:
+        asked = first_askable(screen.shown, round_id)
+        body = draw(screen, asked) if asked else paragraph("", screen.say("question.answered_elsewhere"))
+        return dialogs.dialog(screen, "follow-up", screen.say("question.follow_up"), body)
+
+    screen.open(draw_next if first_askable(screen.table.snapshot(), round_id) else None)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from functools import partial
 
-from dashboard import cards, dialogs, editor, questions, scores
+from dashboard import bluffs, cards, editor, scores, settling
+from dashboard.counting import open_count
 from dashboard.markup import Html, div, heading, join, jpeg_url, panel, paragraph, span, tag
 from dashboard.notices import is_blind
+from dashboard.pad import open_pad
 from dashboard.pages import history, rounds
 from dashboard.screen import Page, Screen
+from dashboard.shown_round import setup_of
 from engine.game import Game
-from engine.log.commands import SetLeader
+from engine.log.commands import EndRound, SetLeader
 from pisti.camera_status import CameraState
 
 _LAST_PLAYS = 4
@@ -18,14 +21,14 @@ _LEADER_SHOWN_FOR_PLAYS = 8
 _ROUNDS_LISTED = 5
 
 
-def _whose_turn(screen: Screen, game: Game) -> Html:
+def whose_turn(screen: Screen, game: Game) -> Html:
     name, say = partial(screen.player_name, game.setup), screen.say
     if game.winner is not None:
         return div("whose", heading("", say("board.over")))
-    between = not game.rounds or game.rounds[-1].complete
+    between = not game.in_round
     dealing = say("board.deals", name=name(game.dealer))
     title = dealing if game.player is None else say("board.turn", name=name(game.player))
-    if game.rounds and game.rounds[-1].lost and not between:
+    if game.in_round and game.rounds[-1].lost:
         title = say("board.turn_unknown")
     detail = say("board.leads", name=name(game.leader)) if game.player is None else dealing
     number = say("board.round", number=len(game.rounds) + between)
@@ -35,15 +38,19 @@ def _whose_turn(screen: Screen, game: Game) -> Html:
 def _pile(screen: Screen, game: Game) -> Html:
     pile = game.rounds[-1].pile if game.rounds else ()
     top = cards.face(pile[-1].card) if pile else span("card empty")
-    count = span("hint", screen.say("board.pile", count=len(pile)), test="pile-size")
+    known = not screen.hides_cards and not (game.in_round and game.rounds[-1].lost)
+    count = span("hint", screen.say("board.pile", count=len(pile) if known else "–"), test="pile-size")
     return div("pile", div("view", top), count)
 
 
 def _last_plays(screen: Screen, game: Game) -> Html:
-    turns = game.rounds[-1].turns[-_LAST_PLAYS:] if game.rounds else ()
+    if screen.hides_cards and game.in_round:
+        return paragraph("hint hidden-plays", screen.say("board.hidden"), test="hidden-plays")
+    verdict = game.rounds[-1] if game.rounds else None
+    turns, setup = verdict.turns[-_LAST_PLAYS:] if verdict else (), setup_of(game, verdict)
     plays = (
         screen.button(
-            (cards.face(turn.card), span("by", cards.played_by(screen, game.setup, turn)), cards.outcome(screen, turn)),
+            (cards.face(turn.card), span("by", cards.played_by(screen, setup, turn)), cards.outcome(screen, turn)),
             partial(editor.open_editor, screen, game, screen.shown.round_ids[-1], turn),
             "bare play",
             test="last-play",
@@ -57,7 +64,8 @@ def _footnote(screen: Screen, game: Game) -> Html:
     """Who led, while it is fresh in mind, with the other players a tap away."""
     verdict, name = game.rounds[-1] if game.rounds else None, partial(screen.player_name, game.setup)
     if not verdict or not 0 < len(verdict.plays) <= _LEADER_SHOWN_FOR_PLAYS or verdict.complete:
-        return div("footnote", span("hint", screen.say("board.tap_to_fix")) if verdict and verdict.turns else None)
+        tappable = verdict and verdict.turns and not screen.hides_cards
+        return div("footnote", span("hint", screen.say("board.tap_to_fix")) if tappable else None)
     others = (
         screen.command_button(name(player), SetLeader(screen.shown.round_ids[-1], player), test=f"led-{player}")
         for player in range(game.setup.rules.players)
@@ -72,32 +80,41 @@ def _winner(screen: Screen, game: Game, winner: int) -> Html:
         screen.say("history.rematch"), partial(history.rematch, screen, game.setup), "primary", test="rematch"
     )
     name = paragraph(f"champion side{winner}", screen.side_name(game.setup, winner), test="winner")
-    return panel(screen.say("board.won"), name, rematch, classes="victory")
+    return panel(screen.say("board.won"), name, scores.won_earlier(screen, game), rematch, classes="victory")
 
 
 def _watching(screen: Screen, game: Game) -> Html:
     say, status = screen.say, screen.shown.camera
     if not game.rounds:
         title, body = say("board.ready"), paragraph("", say("board.ready_hint"))
-    elif game.rounds[-1].complete and not game.rounds[-1].by_hand:
-        title, body = say("board.round", number=len(game.rounds)), scores.breakdown(screen, game, game.rounds[-1])
+    elif not game.in_round and not game.rounds[-1].by_hand:
+        title = say("board.round", number=len(game.rounds))
+        body = scores.breakdown(screen, game, game.rounds[-1], with_note=False)
     else:
-        title, body = say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED)
+        title, body = say("menu.score"), scores.by_round(screen, game, _ROUNDS_LISTED, running=not screen.hides_cards)
     seen = status.picture and tag("img", src=jpeg_url(status.picture), alt=say("edit.picture"), test="pile-picture")
     live = div(f"live {'stale' * is_blind(status)}", seen or None)
     return tag("section", "panel watching", live, div("words", heading("", title), body))
 
 
-def _aside(screen: Screen, game: Game) -> Html:
-    say = screen.say
-    if asked := questions.first_askable(screen.shown):
-        return questions.draw(screen, asked)
+def _tapping(screen: Screen, game: Game) -> Html:
+    title = screen.say("board.tap_turned_up")
+    if game.player is not None:
+        title = screen.say("board.tap_played", name=screen.player_name(game.setup, game.player))
+    add = partial(editor.add_card, screen)
+    return panel(title, cards.picker(screen, add, bluffs.button(screen, game, add)), classes="tapping", test="tapping")
+
+
+def _middle(screen: Screen, game: Game) -> Html:
+    """With no camera the picker always has the same place, and what is asked squeezes in beside the table."""
+    felt = div("felt", _pile(screen, game), _last_plays(screen, game))
+    table = tag("section", "panel table", whose_turn(screen, game), felt, _footnote(screen, game))
+    asked = settling.panel(screen, game)
     if game.winner is not None:
-        return _winner(screen, game, game.winner)
-    if screen.shown.camera.state is CameraState.NONE:
-        title = say("board.tap_turned_up") if game.player is None else say("board.tap_played")
-        return panel(title, cards.picker(screen, partial(editor.add_card, screen)), classes="tapping", test="tapping")
-    return _watching(screen, game)
+        return div("middle", table, asked or _winner(screen, game, game.winner))
+    if screen.shown.camera.state is not CameraState.NONE:
+        return div("middle", table, asked or _watching(screen, game))
+    return div("middle by-taps", table, asked or div("no-question"), _tapping(screen, game), data_playing=game.in_round)
 
 
 def _doubt(screen: Screen, game: Game) -> Html:
@@ -109,12 +126,26 @@ def _doubt(screen: Screen, game: Game) -> Html:
         screen.go(Page.ROUNDS)
         screen.round_number = number
 
-    by_hand = partial(dialogs.score_by_hand, screen, game, screen.shown.round_ids[number - 1])
+    by_hand = partial(open_pad, screen, screen.shown.round_ids[number - 1])
     buttons = (
         screen.button(screen.say("board.fix"), fix, test="fix-doubt"),
-        screen.button(screen.say("rounds.by_hand"), by_hand, test="score-doubt"),
+        screen.button(screen.say("pad.title"), by_hand, test="score-doubt"),
     )
     return div("doubt-note", span("", text), buttons, test="doubt")
+
+
+def _round_tools(screen: Screen, game: Game) -> Html:
+    """During a round, the way to end it. Between rounds with no camera at work, the ways to score the next."""
+    say, shown, number = screen.say, screen.shown, len(game.rounds) + 1
+    if game.in_round:
+        return screen.command_button(say("board.round_over"), EndRound(shown.round_ids[-1]), test="round-over")
+    filmed = shown.camera.state not in (CameraState.NONE, CameraState.ENDED) and not is_blind(shown.camera)
+    if filmed or game.winner is not None:
+        return join()
+    return join(
+        screen.button(say("board.pad_next", number=number), partial(open_pad, screen, None), test="pad-next"),
+        screen.button(say("board.count_next", number=number), partial(open_count, screen, None), test="count-next"),
+    )
 
 
 def _tools(screen: Screen, game: Game) -> Html:
@@ -132,16 +163,14 @@ def _tools(screen: Screen, game: Game) -> Html:
         "primary",
         test="restart-camera",
     )
-    add = screen.button(
+    add = state is not CameraState.NONE and screen.button(
         say("board.add"), partial(editor.open_adding, screen), disabled=game.winner is not None, test="add"
     )
-    buttons = div("row", add, rounds.undo_and_redo(screen), pause, restart)
+    buttons = div("row", _round_tools(screen, game), add, rounds.undo_and_redo(screen), pause, restart)
     return div("toolbar", buttons, game.provisional and _doubt(screen, game))
 
 
 def draw(screen: Screen) -> Html:
     game = screen.shown.game
     assert game
-    felt = div("felt", _pile(screen, game), _last_plays(screen, game))
-    table = tag("section", "panel table", _whose_turn(screen, game), felt, _footnote(screen, game))
-    return join(scores.sides(screen, game), div("middle", table, _aside(screen, game)), _tools(screen, game))
+    return join(scores.sides(screen, game), _middle(screen, game), _tools(screen, game))

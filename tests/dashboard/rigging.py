@@ -76,6 +76,8 @@ def pick(page, dialog, card):
 
 
 def score_by_hand(page, *points):
+    """In the open score pad, as bare points that a round can give."""
+    page.get_by_test_id("points-only").click()
     for side, number in enumerate(points):
         page.get_by_test_id(f"points-{side}").fill(str(number))
     page.get_by_test_id("save").click()

@@ -85,7 +85,7 @@ def test_each_correction_of_a_round_during_live_play(visit, camera, size):
     tap(page, "undo")
     expect_totals(page, 12, 0)
 
-    tap(page, "go-rounds", "by-hand")
+    tap(page, "go-rounds", "by-hand", "points-only")
     page.get_by_test_id("points-0").fill("14")
     camera.sees("5D")
     expect_cards(page, "turn", "9D 9H AS AC 5D")
@@ -112,7 +112,7 @@ def test_an_earlier_round_is_corrected_and_a_double_tap_adds_one_round_only(visi
     home.table.start_game(FAMILY)
     home.table.send(ScoreByHand(None, (10, 6)))
     page = visit()
-    tap(page, "go-rounds", "add-round")
+    tap(page, "go-rounds", "add-round", "points-only")
     for side, number in enumerate(("3", "13")):
         page.get_by_test_id(f"points-{side}").fill(number)
     page.get_by_test_id("save").evaluate("(button) => { button.click(); button.click(); }")

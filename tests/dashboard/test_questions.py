@@ -66,7 +66,7 @@ def test_every_kind_of_question_has_its_words_and_its_way_out(visit, home, monke
     cases = [
         (Topic.CARD, 0, [(Card.parse("JS"),)], "Which card did Burak play?", ["J"], "editor"),
         (Topic.LEADER, None, [(1,), (2,)], "Who plays first", ["Burak", "Cem"], "leaders"),
-        (Topic.SCORE, None, [(9, 7)], "What did the round score?", ["97"], "hand-score"),
+        (Topic.SCORE, None, [(9, 7)], "What did the round score?", ["97"], "pad"),
         (Topic.PISTIS, 0, [(10,), (0,)], "did Ayşe & Cem make in piştis", ["10", "0"], None),
         (Topic.CARD_POINTS, 1, [(7,), (4,)], "10♦ did Burak & Deniz take", ["7", "4"], None),
         (Topic.MAJORITY, None, [(1,), (-1,)], "most cards", ["Burak & Deniz", "Nobody"], None),

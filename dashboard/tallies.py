@@ -1,0 +1,99 @@
+"""The score pad's counters while they are being filled in. What one side gains, another gives up."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from engine.heap import Heap
+from engine.pad import PistiTally, Tally
+from engine.rules import PISTI_POINTS, Rules
+
+
+class Counter(StrEnum):
+    ACES = "aces"
+    JACKS = "jacks"
+    TWO_OF_CLUBS = "two_of_clubs"
+    TEN_OF_DIAMONDS = "ten_of_diamonds"
+    MOST_CARDS = "most_cards"
+    PISTIS = "pistis"
+    ACE_PISTIS = "ace_pistis"
+    DOUBLE_PISTIS = "double_pistis"
+    TRUE_BLUFFS = "true_bluffs"
+    CAUGHT_BLUFFS = "caught_bluffs"
+
+
+IN_DECK = {
+    Counter.ACES: 4,
+    Counter.JACKS: 4,
+    Counter.TWO_OF_CLUBS: 1,
+    Counter.TEN_OF_DIAMONDS: 1,
+    Counter.MOST_CARDS: 1,
+}
+"""How many there are of each thing that the sides share out."""
+_MOST_PISTIS = 23
+
+
+def counters(rules: Rules) -> list[Counter]:
+    """Those that these rules use."""
+    used = {
+        Counter.ACE_PISTIS: rules.ace_pisti != PISTI_POINTS,
+        Counter.TRUE_BLUFFS: rules.bluff,
+        Counter.CAUGHT_BLUFFS: rules.bluff,
+    }
+    return [counter for counter in Counter if used.get(counter, True)]
+
+
+def _counts(tally: Tally) -> dict[Counter, int]:
+    shared = {counter: int(getattr(tally, counter)) for counter in IN_DECK}
+    made = {Counter(name): count for name, count in tally.pistis._asdict().items()}
+    return shared | made | {Counter.PISTIS: tally.pistis.pistis - tally.pistis.ace_pistis}
+
+
+class Tallies:
+    """Starts from what was seen in `heaps`. Cards that were not seen belong to nobody until a person says."""
+
+    def __init__(self, rules: Rules, heaps: tuple[Heap, ...] = ()) -> None:
+        seen = [_counts(Tally.of(rules, heap)) for heap in heaps or (Heap(),) * rules.sides]
+        self.counts = {counter: [side[counter] for side in seen] for counter in Counter}
+        sizes = [heap.cards for heap in heaps]
+        self.tied = sum(sizes) == 52 and sizes.count(max(sizes)) > 1
+        # The side that was set longest ago, or never, is the one that follows.
+        self._followers = {counter: list(reversed(range(rules.sides))) for counter in IN_DECK}
+
+    def set(self, counter: Counter, side: int, count: int) -> None:
+        counts = self.counts[counter]
+        counts[side] = max(0, min(count, IN_DECK.get(counter, _MOST_PISTIS)))
+        if counter not in IN_DECK:
+            return
+        others = [other for other in self._followers[counter] if other != side]
+        self._followers[counter] = [*others, side]
+        for other in others:
+            counts[other] = max(0, counts[other] + IN_DECK[counter] - sum(counts))
+        self.tied &= counter is not Counter.MOST_CARDS
+
+    def tie(self) -> None:
+        """Nobody has the most cards."""
+        self.counts[Counter.MOST_CARDS], self.tied = [0] * len(self.counts[Counter.MOST_CARDS]), True
+
+    @property
+    def unshared(self) -> list[Counter]:
+        """The counters that do not add up yet."""
+        short = (counter for counter, total in IN_DECK.items() if sum(self.counts[counter]) != total)
+        return [counter for counter in short if not (counter is Counter.MOST_CARDS and self.tied)]
+
+    def of(self, side: int) -> Tally:
+        count = {counter: counts[side] for counter, counts in self.counts.items()}
+        return Tally(
+            aces=count[Counter.ACES],
+            jacks=count[Counter.JACKS],
+            two_of_clubs=bool(count[Counter.TWO_OF_CLUBS]),
+            ten_of_diamonds=bool(count[Counter.TEN_OF_DIAMONDS]),
+            most_cards=bool(count[Counter.MOST_CARDS]),
+            pistis=PistiTally(
+                pistis=count[Counter.PISTIS] + count[Counter.ACE_PISTIS],
+                double_pistis=count[Counter.DOUBLE_PISTIS],
+                ace_pistis=count[Counter.ACE_PISTIS],
+                true_bluffs=count[Counter.TRUE_BLUFFS],
+                caught_bluffs=count[Counter.CAUGHT_BLUFFS],
+            ),
+        )
