@@ -1,6 +1,7 @@
 """Everything that brings pictures in: photos, video files, webcams and phones' streams."""
 
-from vision.sources.devices import Camera, list_cameras, request_camera_access
+from vision.sources.devices import list_cameras, request_camera_access
+from vision.sources.identity import Camera
 from vision.sources.opencv import configure_opencv
 from vision.sources.opening import open_source
 from vision.sources.photo import load_photo

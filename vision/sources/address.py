@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from vision.sources.identity import PREFIX, CameraId
+from vision.sources.phone import PHONE
 from vision.sources.problems import Problem, SourceError
 from vision.sources.redaction import HIDDEN, HOST_THEN_PATH, redact
 
@@ -42,15 +44,19 @@ class StreamAddress:
         return self.url.replace("://", f"://{user}:{password}@", 1)
 
 
-def parse_source(text: str) -> int | StreamAddress | Path:
-    """A camera's number, a stream's address or a file's path."""
+def parse_source(text: str) -> int | CameraId | StreamAddress | Path | str:
+    """A camera's number or identity, a stream's address, a file's path, or `PHONE`."""
     text = text.strip()
     if len(text) > 1 and text[0] + text[-1] in _QUOTES:
         text = text[1:-1].strip()
     if not text:
         raise SourceError(Problem.MISSING, "No source was given. Give a camera number, a stream URL or a video file.")
+    if text == PHONE:
+        return PHONE
     if camera := _CAMERA.fullmatch(text):
         return int(camera[1])
+    if text.startswith(PREFIX) and "@" not in text and not _WITHOUT_SCHEME.fullmatch(text):
+        return CameraId.parse(text)
     if url := _WITH_SCHEME.fullmatch(text):
         return _stream_address(url[1].lower(), url[2])
     path = Path(text)

@@ -1,24 +1,32 @@
 """Step through the frames of a video file by their timestamps."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import cast
 
-import cv2
+import av
+from av.stream import Disposition
 
-from vision.sources import containers
 from vision.sources.files import open_file
+from vision.sources.pixels import Colours, DecodedFrame, limit_decoder, pixel_shape
 from vision.sources.problems import Problem, SourceError
-from vision.sources.source import MAX_FRAME_PIXELS, Picture
+from vision.sources.source import MAX_FRAME_PIXELS, Frame, shown_size
 
 MAX_VIDEO_BYTES = 200 * 10**9
 
+# Only formats that hold their own pictures. A playlist would have FFmpeg open whatever it names.
+_OPTIONS = {
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,dhav,ivf,obu,h264,hevc,m4v,mpegvideo",
+    "protocol_whitelist": "none",
+}
+_PHOTO_BRANDS = ("heic", "heix", "mif1", "avif")
 _USUAL_RATE = 30.0
-# A damaged packet fails just as the end of the file does, so the end is many failures in a row.
-_FAILURES_AT_THE_END = 300
-# OpenCV seeks by frame count, which overshoots at a variable rate: aim early, then earlier.
-_SEEK_MARGINS = (1.0, 10.0, 100.0)
-# Sound may run on after the last picture of a whole file.
-_SLACK_SECONDS, _SLACK_SHARE = 5.0, 0.05
+# Some formats seek to a frame that cannot be decoded alone, so the first picture comes late: aim earlier then.
+_SEEK_MARGINS = (0.0, 10.0, 100.0)
+# How much may be absent at the end, and how much may be there without giving a picture.
+_MISSING_SECONDS, _DAMAGED_SECONDS = 0.5, 5.0
 
 
 class Decoder:
@@ -26,72 +34,126 @@ class Decoder:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with open_file(path, kind="video", wrong_kind=Problem.NOT_VIDEO, max_bytes=MAX_VIDEO_BYTES) as file:
-            if not containers.is_video(file.read(containers.HEAD_BYTES)):
-                raise SourceError(Problem.NOT_VIDEO, f"{path} is not a video. Use an MP4, MOV, MKV, WebM or AVI file.")
-            self._file_is_short = containers.is_cut_off(file)
-        self._capture = cv2.VideoCapture()
-        self._rewind()
-        count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self.duration = count / self.rate if count > 0 else None
+        self._open()
 
     @property
     def ended_early(self) -> bool:
         """Once `advance` has failed: whether part of the video is missing."""
-        duration = self.duration or 0.0
-        return self._file_is_short or duration - self.t > max(_SLACK_SECONDS, _SLACK_SHARE * duration)
+        return self._is_cut_off() or self._video_read_to - self._origin - self.t > _DAMAGED_SECONDS
 
     def advance(self) -> bool:
         """Move to the next frame. False at the end."""
-        if not self._grab():
+        if (decoded := next(self._frames, None)) is None:
             return False
-        stamp = self._stamp()
+        self._decoded, stamp = decoded, self._stamp(decoded)
         self.t: float = stamp if stamp > self.t else self.t + 1 / self.rate
         return True
 
-    def picture(self) -> Picture | None:
-        found, picture = self._capture.retrieve()
-        return cast(Picture, picture) if found else None
+    def frame(self) -> Frame:
+        return DecodedFrame(self.t, self._decoded, self._colours)
 
     def jump_towards(self, t: float) -> None:
         """Move to a frame at or before `t`, as near as seeking allows."""
-        if self.duration is None or t <= _SEEK_MARGINS[0]:
+        if self.duration is None or t <= self.t:
             return
         for margin in _SEEK_MARGINS:
-            aim = min(t, self.duration) - margin
-            if aim > 0 and self._capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * aim) and self._grab():
-                self.t = self._stamp()
-                if 0 < self.t <= t:
-                    return
-        self._rewind()
+            if (aim := min(t, self.duration) - margin) > 0:
+                with suppress(av.FFmpegError):
+                    self._container.seek(round((self._origin + aim) * av.time_base))
+                    if self._start_decoding() and 0 < self.t <= t:
+                        return
+        self.close()
+        self._open()
 
     def close(self) -> None:
-        self._capture.release()
+        self._opened.close()
 
-    def _rewind(self) -> None:
-        name = str(self._path.absolute())
-        if name != name.encode(errors="replace").decode():
-            raise SourceError(Problem.NOT_VIDEO, f"The name {name!a} is not valid Unicode. Rename the file.")
-        # More decoder threads finish sooner, but use more CPU time in all.
-        self._capture.open(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        width, height = (int(self._capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
-        self.size = (width, height)
-        if width * height > MAX_FRAME_PIXELS:
-            self.close()
+    def _open(self) -> None:
+        path = self._path
+        with ExitStack() as opened:
+            file = opened.enter_context(
+                open_file(path, kind="video", wrong_kind=Problem.NOT_VIDEO, max_bytes=MAX_VIDEO_BYTES)
+            )
+            cut_off = SourceError(Problem.CUT_OFF, f"{path} is cut off and cannot be played. Copy it again.")
+            not_video = SourceError(
+                Problem.NOT_VIDEO, f"{path} is not a video. Use an MP4, MOV, MKV, WebM or AVI file."
+            )
+            try:
+                container = av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
+            except (av.FFmpegError, OSError):
+                # An MP4 keeps its index at the end, and without it FFmpeg says only that the data is invalid.
+                file.seek(4)
+                raise (cut_off if file.read(4) == b"ftyp" else not_video) from None
+            self._container = opened.enter_context(container)
+            videos = [video for video in container.streams.video if Disposition.attached_pic not in video.disposition]
+            if not videos or container.metadata.get("major_brand") in _PHOTO_BRANDS:
+                raise not_video
+            self._stream = videos[0]
+            unplayable = SourceError(
+                Problem.NOT_VIDEO, f"{path} has no video that can be played. Save it as H.264 MP4."
+            )
+            if not self._stream.codec_context:
+                raise unplayable
+            self._read_headers()
+            if not self._start_decoding():
+                raise cut_off if self._is_cut_off() else unplayable
+            self._opened = opened.pop_all()
+
+    def _read_headers(self) -> None:
+        stream = self._stream
+        if stream.width * stream.height > MAX_FRAME_PIXELS:
             limit = f"{MAX_FRAME_PIXELS // 10**6} megapixels a frame"
             raise SourceError(Problem.TOO_LARGE, f"{self._path} is too large: the limit is {limit}. Film at 1080p.")
-        if not self._grab():
-            self.close()
-            if self._file_is_short:
-                raise SourceError(Problem.CUT_OFF, f"{self._path} is cut off and cannot be played. Copy it again.")
-            raise SourceError(Problem.NOT_VIDEO, f"{self._path} has no video that can be played. Save it as H.264 MP4.")
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.rate = rate if rate > 0 else _USUAL_RATE
-        self.t = max(0.0, self._stamp())
+        limit_decoder(stream.codec_context)
+        self._colours = Colours(pixel_shape(stream))
+        self.size = shown_size(stream.width, stream.height, self._colours.pixel_shape)
+        self.rate = float(stream.average_rate or _USUAL_RATE)
+        self.duration = _seconds(stream, stream.duration) or (self._container.duration or 0) / av.time_base or None
+        self._origin = _seconds(stream, stream.start_time)
+        self._read_to = self._video_read_to = 0.0
 
-    def _grab(self) -> bool:
-        return any(self._capture.grab() for _ in range(_FAILURES_AT_THE_END))
+    def _start_decoding(self) -> bool:
+        """Stand on the first frame that comes, if one does."""
+        self._frames = self._decode()
+        if (decoded := next(self._frames, None)) is None:
+            return False
+        self._decoded, self.t = decoded, max(0.0, self._stamp(decoded))
+        return True
 
-    def _stamp(self) -> float:
-        return round(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, 6)
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        for packet in self._packets():
+            with suppress(av.FFmpegError):  # A damaged frame is not the end.
+                yield from self._stream.decode(packet)
+
+    def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
+        """The video's packets, then None, which has the decoder give up the frames that it holds."""
+        # Sound is followed too, since it may run on after the last picture of a whole file.
+        with suppress(av.FFmpegError, OSError):
+            for packet in self._container.demux():
+                end = float(((packet.pts or packet.dts or 0) + (packet.duration or 0)) * (packet.time_base or 0))
+                self._read_to = max(self._read_to, end)
+                if packet.stream_index == self._stream.index and packet.size:
+                    if not packet.is_discard:
+                        self._video_read_to = _seconds(self._stream, packet.dts)
+                    yield packet
+        yield None
+
+    def _stamp(self, decoded: av.VideoFrame) -> float:
+        return round(_seconds(self._stream, decoded.pts) - self._origin, 6)
+
+    def _is_cut_off(self) -> bool:
+        container, stream = self._container, self._stream
+        match container.format.name.split(",")[0]:
+            case "mov":
+                # Not by its duration: a phone trims a video by marking the part to show, and keeps the rest.
+                last = stream.index_entries[-1] if len(stream.index_entries) else None
+                return last is not None and last.pos + last.size > (container.size or 0)
+            case "avi":
+                return _seconds(stream, stream.frames) - self._read_to > _MISSING_SECONDS
+            case "matroska" | "flv":
+                return (container.duration or 0) / av.time_base - self._read_to > _MISSING_SECONDS
+        return False
+
+
+def _seconds(stream: av.VideoStream, ticks: int | None) -> float:
+    return float((ticks or 0) * (stream.time_base or 0))

@@ -3,24 +3,21 @@
 import os
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 
+from vision.sources.identity import Camera
 from vision.sources.problems import Problem
 
 # Each backend numbers the cameras its own way, so listing and opening must use the same one.
-BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_MSMF}.get(sys.platform, cv2.CAP_ANY)
+# OpenCV's headless wheel for Windows has DirectShow and no Media Foundation.
+BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
+# macOS updates its list from the main thread's run loop, which a web server never runs.
+NOTICES_NEW_CAMERAS = sys.platform != "darwin"
 
 _DEVICE_FOLDER = Path("/dev")
 _WINDOWS_CONSENT = r"Software\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
-
-
-@dataclass(frozen=True)
-class Camera:
-    number: int
-    name: str
 
 
 def list_cameras() -> list[Camera]:
@@ -28,10 +25,25 @@ def list_cameras() -> list[Camera]:
     try:
         from cv2_enumerate_cameras import enumerate_cameras
 
-        cameras = [Camera(found.index, found.name or f"Camera {found.index}") for found in enumerate_cameras(BACKEND)]
+        listed = enumerate_cameras(BACKEND)
     except Exception:
         return []
-    return sorted(cameras, key=lambda camera: camera.number)
+    return [
+        Camera(
+            found.index,
+            found.name or f"Camera {found.index}",
+            f"{found.vid:04x}-{found.pid:04x}" if found.vid and found.pid else "",
+            _port(found.path or ""),
+        )
+        for found in sorted(listed, key=lambda found: found.index)
+    ]
+
+
+def _port(path: str) -> str:
+    """Where it is plugged in. Linux's path is only its number, but that links to the socket."""
+    if path.startswith("/dev/video"):
+        return Path("/sys/class/video4linux", Path(path).name, "device").resolve().name
+    return path
 
 
 def request_camera_access(number: int) -> None:

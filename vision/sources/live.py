@@ -16,24 +16,26 @@ Connection = Generator[Picture, None, None]
 
 _SMALLEST_STEP = 1e-4
 _CLOSE_WAIT = 1.0
-# A covered lens looks frozen too, so a frozen camera is reopened only now and then.
-_FROZEN_SPELLS_BEFORE_REOPENING = 3
 
 
 @dataclass(frozen=True)
 class Patience:
-    """How many seconds each kind of trouble is given."""
+    """How many seconds each kind of trouble is given, and what to call a picture that repeats."""
 
     stalled_after: float = 3.0
     give_up_after: float = 6.0
     frozen_after: float = 5.0
+    # A covered lens looks frozen too, so a frozen camera is reopened only now and then.
+    reopen_frozen_after: float = 15.0
     first_retry: float = 0.25
     slowest_retry: float = 3.0
+    repeating: Problem = Problem.FROZEN
 
 
 CAMERA_PATIENCE = Patience()
-# A sensor's noise never repeats, but a compressed picture of a still table does.
-STREAM_PATIENCE = Patience(frozen_after=120.0)
+# A sensor's noise never repeats, but a compressed picture of a still table does. So a stream only brings a warning,
+# and keeps its connection: a card could land while it was being reopened.
+STREAM_PATIENCE = Patience(repeating=Problem.STILL, reopen_frozen_after=360.0)
 
 
 class LiveSource(Source):
@@ -67,7 +69,8 @@ class LiveSource(Source):
                 return self._failure
             if time.perf_counter() > self._late_at:
                 return Problem.STALLED
-            return Problem.FROZEN if self._last_arrival - self._last_change > self._patience.frozen_after else None
+            repeats = self._last_arrival - self._last_change > self._patience.frozen_after
+            return self._patience.repeating if repeats else None
 
     @property
     def ended(self) -> bool:
@@ -117,13 +120,12 @@ class LiveSource(Source):
 
     def _follow_connection(self) -> None:
         connected_at = time.perf_counter()
-        longest_freeze = _FROZEN_SPELLS_BEFORE_REOPENING * self._patience.frozen_after
         with closing(self._connect()) as pictures:
             for picture in pictures:
                 if self.ended:
                     return
                 self._deliver(picture)
-                if self._last_arrival - max(self._last_change, connected_at) > longest_freeze:
+                if self._last_arrival - max(self._last_change, connected_at) > self._patience.reopen_frozen_after:
                     return
 
     def _deliver(self, picture: Picture) -> None:

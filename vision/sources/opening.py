@@ -4,26 +4,33 @@ from functools import partial
 from pathlib import Path
 
 from vision.sources.address import parse_source
+from vision.sources.identity import CameraId
 from vision.sources.live import CAMERA_PATIENCE, STREAM_PATIENCE, LiveSource
+from vision.sources.phone import PhoneSource
 from vision.sources.source import Source
-from vision.sources.video_file import VideoFile
 from vision.sources.webcam import Webcam
 
 
 def open_source(text: str, *, paced: bool = False, start: float = 0) -> Source:
-    """Open a camera number, an MJPEG or RTSP URL, or a video file.
+    """Open a webcam, a phone, an MJPEG or RTSP URL, or a video file.
 
     A bad file or a malformed address raises SourceError. An absent camera does not: the source keeps trying, and
     its `problem` says why. `paced` plays a file in real time. `start` is the second at which a file resumes, or
     from which a live source's clock counts.
     """
     target = parse_source(text)
-    if isinstance(target, Path):
-        return VideoFile(target, paced=paced, start=start)
-    if isinstance(target, int):
-        return LiveSource(f"Camera {target}", Webcam(target).pictures, CAMERA_PATIENCE, start=start)
+    if isinstance(target, str):
+        return PhoneSource(start=start)
+    if isinstance(target, int | CameraId):
+        label = f"Camera {target}" if isinstance(target, int) else target.name
+        return LiveSource(label, Webcam(target).pictures, CAMERA_PATIENCE, start=start)
 
-    # Imported late: the HTTP client is slow to load.
+    # The rest are imported late: a webcam needs neither PyAV nor the HTTP client, and both are slow to load.
+    if isinstance(target, Path):
+        from vision.sources.video_file import VideoFile
+
+        return VideoFile(target, paced=paced, start=start)
+
     from vision.sources.mjpeg import mjpeg_pictures
     from vision.sources.rtsp import rtsp_pictures
 

@@ -1,42 +1,44 @@
 """Pictures from an RTSP stream, through FFmpeg."""
 
-import socket
-from urllib.parse import urlsplit
+from contextlib import suppress
 
-import cv2
+import av
 
 from vision.sources.address import StreamAddress
-from vision.sources.capture import read_until_failure
 from vision.sources.live import Connection
+from vision.sources.pixels import Colours, limit_decoder, pixel_shape
 from vision.sources.problems import Problem, SourceError
+from vision.sources.source import MAX_FRAME_PIXELS
 
-_PORT = 554
+_OPTIONS = {
+    # Over UDP, Wi-Fi loses parts of pictures.
+    "rtsp_flags": "prefer_tcp",
+    "allowed_media_types": "video",
+    # Frames that are read to guess the rate would all arrive at once, and late.
+    "fpsprobesize": "0",
+}
 
 
 def rtsp_pictures(address: StreamAddress, timeout: float) -> Connection:
-    milliseconds = round(1000 * timeout)
-    settings = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, milliseconds, cv2.CAP_PROP_READ_TIMEOUT_MSEC, milliseconds]
-    capture = cv2.VideoCapture(address.url_with_login, cv2.CAP_FFMPEG, [*settings, cv2.CAP_PROP_N_THREADS, 1])
+    # FFmpeg's errors quote the URL, so none is kept as a cause.
     try:
-        if not capture.isOpened():
-            raise SourceError(_diagnose(address, timeout))
-        yield from read_until_failure(capture)
-    finally:
-        capture.release()
+        container = av.open(address.url_with_login, "r", "rtsp", container_options=_OPTIONS, timeout=timeout)
+    except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+        raise SourceError(Problem.WRONG_PASSWORD) from None
+    except av.HTTPServerError:
+        raise SourceError(Problem.BUSY) from None
+    except (OSError, av.ExitError):
+        raise SourceError(Problem.UNREACHABLE) from None
+    except av.FFmpegError:
+        raise SourceError(Problem.NOT_VIDEO) from None
+    with container, suppress(av.FFmpegError):
+        if not container.streams.video or not (stream := container.streams.video[0]).codec_context:
+            raise SourceError(Problem.NOT_VIDEO)
+        if stream.width * stream.height > MAX_FRAME_PIXELS:
+            raise SourceError(Problem.TOO_LARGE)
+        limit_decoder(stream.codec_context)
+        colours = Colours(pixel_shape(stream))
+        for packet in container.demux(stream):
+            with suppress(av.FFmpegError):  # A damaged frame is not the end.
+                yield from (colours.upright(colours.picture(frame), frame) for frame in stream.decode(packet))
     raise SourceError(Problem.STALLED)
-
-
-def _diagnose(address: StreamAddress, timeout: float) -> Problem:
-    """Ask the camera why, since OpenCV says only that it failed."""
-    parts = urlsplit(address.url)
-    if parts.scheme != "rtsp":
-        return Problem.UNREACHABLE
-    try:
-        with socket.create_connection((parts.hostname, parts.port or _PORT), timeout) as connection:
-            connection.sendall(f"DESCRIBE {address.url} RTSP/1.0\r\nCSeq: 1\r\n\r\n".encode())
-            status = connection.recv(64).split()[1:2]
-    except OSError:
-        return Problem.UNREACHABLE
-    if status in ([b"401"], [b"403"]):
-        return Problem.WRONG_PASSWORD
-    return Problem.STALLED if status in ([], [b"200"]) else Problem.NOT_VIDEO

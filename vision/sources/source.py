@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self, cast
 
 import cv2
@@ -18,14 +19,21 @@ LONGEST_SIDE = 1920
 MAX_FRAME_PIXELS = 40_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Frame:
     t: float
     """Seconds into the source: strictly increasing, also across reconnections."""
-    picture: Picture
-    """BGR, and the reader's own to keep."""
+    picture: Picture = field(repr=False)
+    """BGR, and the reader's own to keep. A video's frame works it out when it is first asked for."""
     skipped: int = 0
     """Frames dropped just before this one because the reader was slow."""
+    mirrored: bool = False
+    """Whether the source gave it mirrored, and it has been flipped back."""
+
+    @cached_property
+    def grey(self) -> Picture:
+        """The brightness of `picture`, only to be read. For a video's frame it costs far less than the colours."""
+        return cast(Picture, cv2.cvtColor(self.picture, cv2.COLOR_BGR2GRAY))
 
 
 class Source(ABC):
@@ -71,13 +79,18 @@ def scale_to_fit(*sides: int) -> float:
     return LONGEST_SIDE / max(LONGEST_SIDE, *sides)
 
 
-def shrink(picture: Picture) -> Picture:
-    """The picture with no side over `LONGEST_SIDE`."""
-    height, width = picture.shape[:2]
+def shrink(picture: Picture, pixel_shape: float = 1) -> Picture:
+    """The picture with square pixels and no side over `LONGEST_SIDE`. `pixel_shape` is their width over height."""
+    width, height = shown_size(picture.shape[1], picture.shape[0], pixel_shape)
     scale = scale_to_fit(height, width)
-    if scale == 1:
-        return picture
     size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    if size == picture.shape[1::-1]:
+        return picture
     # Averaging areas is slow at odd ratios, and only needed where interpolation would skip pixels.
     method = cv2.INTER_AREA if scale < 0.45 else cv2.INTER_LINEAR
     return cast(Picture, cv2.resize(picture, size, interpolation=method))
+
+
+def shown_size(width: int, height: int, pixel_shape: float) -> tuple[int, int]:
+    """The size with square pixels. One side is stretched, so no detail is lost."""
+    return round(width * max(1, pixel_shape)), round(height / min(1, pixel_shape))

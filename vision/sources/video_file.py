@@ -7,7 +7,7 @@ from pathlib import Path
 from vision.sources.decoder import Decoder
 from vision.sources.problems import Problem
 from vision.sources.redaction import redact
-from vision.sources.source import Frame, Source, scale_to_fit, shrink
+from vision.sources.source import Frame, Source, scale_to_fit
 
 
 class VideoFile(Source):
@@ -71,9 +71,7 @@ class VideoFile(Source):
         self.close()
 
     def _present_frame(self) -> Frame | None:
-        if self._decoder.t < self._start or (picture := self._decoder.picture()) is None:
-            return None
-        return Frame(self._decoder.t, shrink(picture))
+        return self._decoder.frame() if self._decoder.t >= self._start else None
 
     def _wait_until_due(self, frame: Frame, deadline: float) -> bool:
         now = time.perf_counter()

@@ -9,7 +9,14 @@ import pytest
 from vision.sources.live import Patience
 
 LONG = 30
-PATIENT = Patience(stalled_after=LONG, give_up_after=LONG, frozen_after=LONG, first_retry=0.01, slowest_retry=0.05)
+PATIENT = Patience(
+    stalled_after=LONG,
+    give_up_after=LONG,
+    frozen_after=LONG,
+    reopen_frozen_after=LONG,
+    first_retry=0.01,
+    slowest_retry=0.05,
+)
 
 
 def grey(level, size=(64, 48)):

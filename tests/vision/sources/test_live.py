@@ -71,7 +71,7 @@ def test_a_frozen_camera_still_delivers_is_reopened_and_recovers():
             time.sleep(0.002)
             yield grey(level if level == 1 else time.perf_counter_ns() // 1000 % 251)
 
-    with LiveSource("camera", connect, replace(PATIENT, frozen_after=0.03)) as source:
+    with LiveSource("camera", connect, replace(PATIENT, frozen_after=0.03, reopen_frozen_after=0.09)) as source:
         wait_until(lambda: len(connections) >= 2)
         read_until(source, lambda frame: frame.t > 0.03)
         assert source.problem is Problem.FROZEN

@@ -10,7 +10,7 @@ import pytest
 from tests.support.mjpeg import MjpegServer
 from tests.vision.sources.helpers import LONG, PATIENT, ffmpeg, grey, read_until, wait_until
 from tests.vision.sources.rtsp_server import rtsp_server
-from vision.sources import Problem, mjpeg, open_source, opening
+from vision.sources import Problem, open_source, opening, pixels
 
 PICTURES = [grey(level) for level in range(0, 250, 10)]
 LOGIN = ("ayşe", "p@ss/w#rd")
@@ -86,7 +86,7 @@ def test_the_wrong_page(phone, path):
 
 
 def test_frames_over_the_limit(phone, monkeypatch):
-    monkeypatch.setattr(mjpeg, "MAX_FRAME_PIXELS", 1000)
+    monkeypatch.setattr(pixels, "MAX_FRAME_PIXELS", 1000)
     with open_source(phone.url) as source:
         wait_until(lambda: source.problem is Problem.TOO_LARGE)
 

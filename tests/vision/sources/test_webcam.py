@@ -51,6 +51,10 @@ def webcam(monkeypatch):
     wait_until(lambda: fake.released == fake.opened)
 
 
+def listed(index, name, vid=None, pid=None, path=None):
+    return SimpleNamespace(index=index, name=name, vid=vid, pid=pid, path=path)
+
+
 def attach(monkeypatch, enumerate_cameras):
     monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=enumerate_cameras))
 
@@ -86,7 +90,7 @@ def test_unplugged_and_back_at_another_resolution(webcam):
 
 
 def test_the_cause_of_a_failure(monkeypatch, tmp_path):
-    attach(monkeypatch, lambda backend: [SimpleNamespace(index=0, name="Webcam")])
+    attach(monkeypatch, lambda backend: [listed(0, "Webcam")])
     monkeypatch.setattr(devices, "_DEVICE_FOLDER", tmp_path)
     (tmp_path / "video0").touch()
     assert {devices.diagnose(1, platform) for platform in ("linux", "darwin", "win32")} == {Problem.MISSING}
@@ -97,8 +101,8 @@ def test_the_cause_of_a_failure(monkeypatch, tmp_path):
 
 
 def test_listing(monkeypatch):
-    attach(monkeypatch, lambda backend: [SimpleNamespace(index=2, name=None), SimpleNamespace(index=0, name="Lid")])
-    assert list_cameras() == [Camera(0, "Lid"), Camera(2, "Camera 2")]
+    attach(monkeypatch, lambda backend: [listed(2, None), listed(0, "Lid", 0x46D, 0x825, "usb#1")])
+    assert list_cameras() == [Camera(0, "Lid", "046d-0825", "usb#1"), Camera(2, "Camera 2")]
     attach(monkeypatch, lambda backend: 1 / 0)
     assert list_cameras() == []
 
