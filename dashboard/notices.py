@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from dashboard.markup import Html, div, span, tag
 from dashboard.screen import Page, Screen
+from pisti.camera_choice import Problem
 from pisti.camera_status import CameraState, CameraStatus
 from pisti.store import StoreTrouble
 
@@ -17,19 +20,39 @@ def is_blind(status: CameraStatus) -> bool:
     return is_lost(status) or status.state in (CameraState.PAUSED, CameraState.COVERED)
 
 
+def _ways_on(screen: Screen, status: CameraStatus) -> Html:
+    say = screen.say
+    restart = status.problem in (Problem.FROZEN, Problem.STILL) and screen.button(
+        say("notice.restart"), screen.app.cameras.restart, test="reopen-camera"
+    )
+    another = screen.page is not Page.CAMERA and screen.button(
+        say("notice.another"), partial(screen.go, Page.CAMERA), test="another-camera"
+    )
+    tapping = screen.button(say("notice.tapping"), partial(screen.table.use_source, None), test="go-on-tapping")
+    return div("ways-on", restart, is_lost(status) and (another, tapping))
+
+
 def _camera(screen: Screen) -> Html:
-    status, say = screen.shown.camera, screen.say
+    status, say, playing = screen.shown.camera, screen.say, screen.shown.game is not None
+    near_edge, showing = screen.watch(lambda: ((now := screen.table.filming.status).near_edge, now.showing))
+    near_edge, showing = near_edge and not showing, showing and playing and not is_blind(status)
     explanation = (
         status.problem and say(f"problem.{status.problem}"),
         status.state is CameraState.FAILED and say("notice.failed") + f" ({status.detail})" * screen.is_host,
-        is_blind(status) and screen.shown.game is not None and say("notice.not_counting"),
+        is_blind(status) and playing and say("notice.not_counting"),
+        showing and say("notice.showing"),
+        near_edge and say("advice.near_edge"),
         status.behind and say("notice.behind"),
     )
-    tone = "alarm" if is_lost(status) else "warning" if is_blind(status) or status.problem else ""
+    tone = (
+        "alarm" if is_lost(status) else "warning" if is_blind(status) or status.problem or near_edge or showing else ""
+    )
+    stuck = is_lost(status) or status.problem == Problem.STILL
     return div(
         f"notice {tone}",
         tag("strong", "state", say(f"state.{status.state}")),
         span("explanation", " ".join(part for part in explanation if part)),
+        stuck and playing and screen.is_host and _ways_on(screen, status),
         screen.shown.demo and span("badge", say("notice.demo")),
         status.progress is not None and tag("progress", value=f"{status.progress:.2f}", aria_hidden="true"),
         role="alert" if tone else None,

@@ -5,19 +5,51 @@ from __future__ import annotations
 from pathlib import Path
 
 from engine.game import Setup
-from pisti.camera_status import CameraCheck, CameraState
+from pisti.camera_status import Advice, CameraCheck, CameraState
+from pisti.rehearsal import Rehearsal
 from pisti.table import Table
-from vision.sources import Camera, Problem, SourceError, list_cameras
+from vision.mirror import Mirror, flipped_zone
+from vision.sources import Camera, Problem, SourceError, list_cameras, request_camera_access
 from vision.sources.address import StreamAddress, parse_source
+from vision.sources.devices import NOTICES_NEW_CAMERAS
+from vision.sources.identity import CameraId, find_camera
+from vision.sources.phone import PHONE
 
-__all__ = ["Camera", "CameraChoice", "Problem", "SourceError", "is_live", "list_cameras"]
+__all__ = [
+    "NOTICES_NEW_CAMERAS",
+    "PHONE",
+    "Camera",
+    "CameraChoice",
+    "Problem",
+    "SourceError",
+    "is_live",
+    "list_cameras",
+]
 
 _SETTING = "camera"
+_FLIPPED, _NOT_FLIPPED = "flipped camera", "unflipped camera"
+# Longer than the Camera page takes between two checks.
+_SET_UP_SECONDS = 4
 
 
 def is_live(source: str) -> bool:
     """Whether it names a camera or a stream, not a file. Raises SourceError for a malformed address."""
     return not isinstance(parse_source(source), Path)
+
+
+def pinned(source: str) -> str:
+    """A webcam's identity in place of its number, which may be another's tomorrow. Anything else stays as it is."""
+    if isinstance(number := parse_source(source), int) and (camera := find_camera(number, cameras := list_cameras())):
+        return str(camera.id_among(cameras))
+    return source
+
+
+def ask_for_webcam(source: str | None) -> None:
+    """Call it on the main thread. It asks whenever there is a webcam, since one may be chosen later."""
+    cameras, wanted = list_cameras(), parse_source(source) if source else None
+    chosen = find_camera(wanted, cameras) if isinstance(wanted, int | CameraId) else None
+    if camera := chosen or next(iter(cameras), None):
+        request_camera_access(camera.number)
 
 
 class CameraChoice:
@@ -27,12 +59,17 @@ class CameraChoice:
         self._table = table
         self._video: str | None = None
         self._zone: tuple[float, ...] | None = None
+        for setting, forced in ((_FLIPPED, True), (_NOT_FLIPPED, False)):
+            if source := table.store.setting(setting):
+                table.filming.mirror(source).forced = forced
 
     @property
     def camera(self) -> str | None:
         """Until somebody chooses, the first one that is plugged in."""
         chosen = self._table.store.setting(_SETTING)
-        return next((str(camera.number) for camera in list_cameras()), None) if chosen is None else chosen or None
+        if chosen is None:
+            chosen = next((str(camera.number) for camera in list_cameras()), "")
+        return pinned(chosen) if chosen else None
 
     @property
     def source(self) -> str | None:
@@ -44,16 +81,32 @@ class CameraChoice:
         """A name for `source` that holds no password."""
         target = parse_source(source) if (source := self.source) else None
         if isinstance(target, int):
-            return next((camera.name for camera in list_cameras() if camera.number == target), f"#{target}")
-        return target.label if isinstance(target, StreamAddress) else target.name if target else None
+            return f"#{target}"
+        if isinstance(target, StreamAddress):
+            return target.label
+        return target.name if isinstance(target, CameraId | Path) else target
 
     @property
     def zone(self) -> tuple[float, ...] | None:
         shown = self._table.snapshot()
         return shown.zone if shown.game else self._zone
 
+    @property
+    def mirror(self) -> Mirror | None:
+        """That of the source being watched."""
+        filming = self._table.filming
+        return filming.mirror(filming.source) if filming.source else None
+
+    @property
+    def rehearsal(self) -> Rehearsal | None:
+        """None while cards count as play: during a round, or in a video."""
+        game, filming = self._table.snapshot().game, self._table.filming
+        mid_round = game is not None and bool(game.rounds) and not game.rounds[-1].complete
+        return filming.rehearsal if filming.live and not mid_round else None
+
     def choose(self, source: str | None) -> None:
         """For the open game, or else the next. Raises SourceError, and then changes nothing."""
+        source = source and pinned(source)
         self._table.use_source(source)
         self.remember(source)
 
@@ -62,11 +115,25 @@ class CameraChoice:
         self._video = None if live or self._table.snapshot().game else source
         self._zone = None
         if live:
-            self._table.store.remember(_SETTING, source or "")
+            self._table.store.remember(_SETTING, pinned(source) if source else "")
+
+    def restart(self) -> None:
+        """Open the same source again, which may thaw a frozen one."""
+        self._table.use_source(self._table.filming.source)
 
     def set_zone(self, zone: tuple[float, ...] | None) -> None:
-        self._zone = zone
-        self._table.set_zone(zone)
+        """In shares of the picture that `check` gives."""
+        self._zone = flipped_zone(zone) if zone and self.mirror and self.mirror.flips else zone
+        self._table.set_zone(self._zone)
+
+    def set_mirror(self, forced: bool | None) -> None:
+        """Always flip the source being watched, or never; None leaves it to be noticed. It is remembered."""
+        filming, store = self._table.filming, self._table.store
+        if source := filming.source:
+            filming.mirror(source).forced = forced
+            for setting, meaning in ((_FLIPPED, True), (_NOT_FLIPPED, False)):
+                if forced is meaning or store.setting(setting) == source:
+                    store.remember(setting, source if forced is meaning else "")
 
     def preview(self) -> None:
         """Before a game, look through the camera so that `check` has a picture. Raises SourceError."""
@@ -75,7 +142,21 @@ class CameraChoice:
             self._table.use_source(self.source)
 
     def check(self) -> CameraCheck | None:
+        """Between rounds, it also keeps the cards on the table out of play for the next few seconds."""
+        if self.rehearsal:
+            self._table.filming.set_up(_SET_UP_SECONDS)
         return self._table.check_camera(self.zone)
+
+    def end_check(self) -> None:
+        self._table.filming.set_up(0)
+
+    def framing(self) -> Advice | None:
+        """For the screen of a phone that is the camera. No model is run once a game is open, except during a check."""
+        shown = self._table.snapshot()
+        if shown.game and not shown.camera.showing:
+            return Advice.NEAR_EDGE if shown.camera.near_edge else None
+        check = self._table.check_camera(self.zone)
+        return check.advice if check else None
 
     def start_game(self, setup: Setup) -> None:
         """Raises SourceError if the chosen video has gone."""

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.cards import Card
-from vision.check import Advice
+from vision.check import Advice, CameraCheck
 
 __all__ = ["Advice", "CameraCheck", "CameraState", "CameraStatus"]
 
@@ -30,6 +29,7 @@ class CameraStatus:
 
     `picture` is a JPEG of the pile alone, taken when no hand was in it. `progress` is the share of a video that has
     been watched. `behind` says that the computer cannot keep up, and still frames are being skipped.
+    `near_edge` says that the pile is close to leaving the picture, and `showing` that cards are not taken for play.
     """
 
     state: CameraState = CameraState.NONE
@@ -39,12 +39,5 @@ class CameraStatus:
     picture: bytes | None = None
     progress: float | None = None
     behind: bool = False
-
-
-@dataclass(frozen=True)
-class CameraCheck:
-    """The whole picture as a JPEG, with the pile zone and the cards read drawn on it. For setting up only."""
-
-    picture: bytes
-    cards: tuple[Card, ...]
-    advice: Advice
+    near_edge: bool = False
+    showing: bool = False

@@ -8,19 +8,29 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pisti.camera_status import CameraState, CameraStatus
-from vision.sources import Frame, Source, SourceError, redact
+from vision.check import near_edge
+from vision.sources import Frame, Problem, Source, SourceError, redact
 from vision.tracker import Sighting, Tracker
 
 _FRAMES_BEHIND = 5
 _BEHIND_SHOWN_SECONDS = 5
 
+Report = Callable[[Tracker, list[Sighting]], None]
+
 
 class Watcher:
-    """With no `tracker` it only keeps the latest frame, for setting the camera up. It closes the source at the end."""
+    """`new_tracker` is called with the first frame, and again whenever the picture is flipped.
 
-    def __init__(self, source: Source, tracker: Tracker | None, report: Callable[[list[Sighting]], None]) -> None:
-        self.source, self.tracker, self._report = source, tracker, report
+    With None for it, only the latest frame is kept. The source is closed at the end.
+    """
+
+    def __init__(self, source: Source, new_tracker: Callable[[Frame], Tracker] | None, report: Report) -> None:
+        self.source, self._new_tracker, self._report = source, new_tracker, report
+        self.tracker: Tracker | None = None
+        self.pile: tuple[float, ...] | None = None
+        """The tracker's zone, for other threads to read."""
         self.paused = False
+        self._tracked_mirrored: bool | None = None
         self.latest: Frame | None = None
         self._failure: CameraStatus | None = None
         self._behind_until = 0.0
@@ -35,16 +45,19 @@ class Watcher:
         self.source.close()
         self._thread.join(timeout=5)
 
+    def renew_tracker(self) -> None:
+        self._tracked_mirrored = None
+
     @property
     def status(self) -> CameraStatus:
-        source, frame, tracker = self.source, self.latest, self.tracker
+        source, frame, tracker, pile = self.source, self.latest, self.tracker, self.pile
         if self._failure:
             return replace(self._failure, label=source.label)
         if self.paused:
             state = CameraState.PAUSED
         elif source.ended and not self._thread.is_alive():
             state = CameraState.ENDED
-        elif source.problem:
+        elif source.problem not in (None, Problem.STILL):
             state = CameraState.LOST
         elif frame is None:
             state = CameraState.CONNECTING
@@ -58,6 +71,7 @@ class Watcher:
             picture=tracker.pile_picture() if tracker else None,
             progress=min(1, frame.t / source.duration) if frame and source.duration else None,
             behind=frame is not None and frame.t < self._behind_until,
+            near_edge=state in (CameraState.WATCHING, CameraState.HAND) and pile is not None and near_edge(pile),
         )
 
     def _run(self) -> None:
@@ -80,7 +94,17 @@ class Watcher:
                 self.latest = frame
                 if frame.skipped or self.source.backlog > _FRAMES_BEHIND:
                     self._behind_until = frame.t + _BEHIND_SHOWN_SECONDS
-                if self.tracker and not self.paused and (sightings := self.tracker.see(frame)):
-                    self._report(sightings)
+                # The tracker reports a gap in its frames as blind time.
+                if not self.source.live or not (self.paused or self.source.problem is Problem.FROZEN):
+                    self._track(frame)
         if self.tracker and not self._stopping.is_set():
-            self._report(self.tracker.finish())
+            self._report(self.tracker, self.tracker.finish())
+
+    def _track(self, frame: Frame) -> None:
+        if self._new_tracker and frame.mirrored != self._tracked_mirrored:
+            self._tracked_mirrored = frame.mirrored
+            self.tracker = self._new_tracker(frame)
+        if tracker := self.tracker:
+            sightings, self.pile = tracker.see(frame), tracker.pile_zone()
+            if sightings:
+                self._report(tracker, sightings)

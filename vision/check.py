@@ -1,16 +1,17 @@
-"""Say whether the camera can read a card where it stands, or what to change."""
+"""Say whether the camera can read a card and see a whole pile where it stands, or what to change."""
 
 from __future__ import annotations
 
 from enum import StrEnum
-from itertools import combinations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from engine.cards import Card
 from engine.evidence import Surface
-from vision.geometry import Array, Box, shrunk
+from vision.geometry import Array, Box, Point, shrunk
+from vision.mirror.votes import CONVINCING, votes_near
 from vision.overlay import jpeg
 from vision.reading import CardReader, Reading
 from vision.reading.photo import read_photo
@@ -25,6 +26,10 @@ _SMALLEST_CARD_AREA = 65 * 91
 _FLATTEST = 0.32
 _SOFTEST_EDGE = 0.13
 _SURE = 0.9
+# In card widths: how far a pile's cards reach from its centre, with room for the hand that lays one.
+_PILE_REACH = 1.5
+_INDEX_TO_INDEX, _INDEX_TO_CENTRE, _USUAL_INDEX = 1.3, 0.53 - 0.3j, 0.15
+_ZONE_MARGIN_SHARE = 0.17
 
 
 class Advice(StrEnum):
@@ -35,6 +40,18 @@ class Advice(StrEnum):
     MORE_LIGHT = "more_light"
     OUT_OF_FOCUS = "out_of_focus"
     MIRRORED = "mirrored"
+    FURTHER = "further"
+    OFF_CENTRE = "off_centre"
+    OUTSIDE_ZONE = "outside_zone"
+    NEAR_EDGE = "near_edge"
+
+
+class CameraCheck(NamedTuple):
+    """The whole picture as a JPEG, with the pile zone and the cards read drawn on it. For setting up only."""
+
+    picture: bytes
+    cards: tuple[Card, ...]
+    advice: Advice
 
 
 def _largest_blob(mask: Array) -> Array | None:
@@ -62,15 +79,28 @@ def _sharpness(grey: Array) -> float:
     return float(steepest / (np.ptp(np.percentile(grey, [1, 99])) + 1))
 
 
-def _is_mirrored(reader: CardReader, picture: Array, card: Reading) -> bool:
-    """A mirrored 3 is a sure 8 to the reader, so this goes by the indices being on the right and never on the left."""
+def _place_of(reader: CardReader, picture: Array, card: Reading, outline: Array | None) -> tuple[Point, float]:
+    """The card's centre and width, from its opposite corners if both show."""
     look = reader.look(picture, Box.around(card.centre, 15 * card.size), BEST_SIZE / card.size)
-    corners = [reading for reading in look.readings if reading.oriented and reading.presence > 0.5]
-    on_right = [((b.centre - a.centre) / a.down).imag > 0 for a, b in combinations(corners, 2) if a.faces(b)]
-    return bool(on_right) and all(on_right)
+    if far := next((other for other in look.readings if other.card == card.card and card.faces(other)), None):
+        return (card.centre + far.centre) / 2, abs(card.centre - far.centre) / _INDEX_TO_INDEX
+    width = card.size / _USUAL_INDEX
+    if outline is not None:
+        width = min(width, min(cv2.minAreaRect(outline)[1]))
+    return card.centre + card.oriented * card.down / card.size * width * _INDEX_TO_CENTRE, width
 
 
-def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
+def _framing(whole: Box, centre: Point, width: float, zone: Box | None) -> Advice | None:
+    """What is wrong with a pile that would grow round a card of this width."""
+    room = Box.around(centre, _PILE_REACH * width)
+    if room.width > min(whole.width, whole.height):
+        return Advice.FURTHER
+    if room.within(whole) != room:
+        return Advice.OFF_CENTRE
+    return Advice.OUTSIDE_ZONE if zone and not zone.holds(centre) else None
+
+
+def _advice(reader: CardReader, picture: Array, cards: list[Reading], zone: Box | None) -> Advice:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     outline = _largest_card(reader, picture, grey)
     patch = grey if outline is None else Box(*cv2.boundingRect(outline)).cut(grey)
@@ -78,24 +108,38 @@ def _advice(reader: CardReader, picture: Array, cards: list[Reading]) -> Advice:
         return Advice.MORE_LIGHT
     if cards and max(card.size for card in cards) < _SMALLEST_INDEX:
         return Advice.CLOSER
-    if cards and _is_mirrored(reader, picture, cards[0]):
+    if sum(votes_near(reader, picture, cards[:1]).values()) >= CONVINCING:
         return Advice.MIRRORED
-    if outline is None:
-        return Advice.GOOD if cards else Advice.NO_CARD
-    short, long = sorted(cv2.minAreaRect(outline)[1])
-    if len(cards) <= 1 and short / long < _FLATTEST:
-        return Advice.HIGHER
-    if short * long < _SMALLEST_CARD_AREA:
-        return Advice.CLOSER
+    if cards and (wrong := _framing(Box.whole(picture), *_place_of(reader, picture, cards[0], outline), zone)):
+        return wrong
+    if outline is not None:
+        short, long = sorted(cv2.minAreaRect(outline)[1])
+        if len(cards) <= 1 and short / long < _FLATTEST:
+            return Advice.HIGHER
+        if short * long < _SMALLEST_CARD_AREA:
+            return Advice.CLOSER
+    elif not cards:
+        return Advice.NO_CARD
     if cards and cards[0].confidence > _SURE:
         return Advice.GOOD
     return Advice.OUT_OF_FOCUS if _sharpness(patch) < _SOFTEST_EDGE else Advice.CLOSER
 
 
 def check_picture(
-    reader: CardReader, picture: Array, zone: tuple[float, ...] | None
-) -> tuple[bytes, tuple[Card, ...], Advice]:
-    """The picture with `zone` (in shares of it) and the cards drawn on, those cards, and the advice."""
-    cards = read_photo(reader, picture)
-    drawn = jpeg(picture, Box.whole(picture), _PICTURE_SIDE, cards, Box.whole(picture).part(zone) if zone else None)
-    return drawn, tuple(reading.card for reading in cards), _advice(reader, picture, cards)
+    reader: CardReader, picture: Array, zone: tuple[float, ...] | None, pile: tuple[float, ...] | None = None
+) -> CameraCheck:
+    """`zone` was chosen for the pile, and `pile` is where it has been found; both are in shares of the picture.
+
+    The card that is judged is the one nearest to the zone, or else to the pile or the middle.
+    """
+    whole = Box.whole(picture)
+    place = whole.part(shares) if (shares := zone or pile) else None
+    cards = sorted(read_photo(reader, picture), key=lambda card: abs(card.centre - (place or whole).centre))
+    advice = _advice(reader, picture, cards, place if zone else None)
+    return CameraCheck(jpeg(picture, whole, _PICTURE_SIDE, cards, place), tuple(card.card for card in cards), advice)
+
+
+def near_edge(pile: tuple[float, ...]) -> bool:
+    """Whether so much of the tracker's zone is out of the picture that the pile's own cards may be."""
+    x, y, width, height = pile
+    return max(-x / width, (x + width - 1) / width, -y / height, (y + height - 1) / height) > _ZONE_MARGIN_SHARE

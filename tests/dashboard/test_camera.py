@@ -87,7 +87,7 @@ def test_a_webcam_is_chosen_by_its_name(visit, home, monkeypatch):
     tap(page, "set-up-camera")
     page.get_by_text("Lamp <cam>").click()
     expect(page.get_by_test_id("chosen-camera")).to_have_text("Lamp <cam>")
-    assert opened == ["0", "2"]
+    assert opened == ["camera:Built in", "camera:Lamp %3Ccam%3E"]
 
 
 def test_an_uploaded_video_is_watched_and_a_wrong_file_is_refused(visit, home, tmp_path):
