@@ -145,7 +145,8 @@ class Game:
     def _sides_now(self) -> Iterator[tuple[Verdict | Amended, list[int]]]:
         """Each round and amendment, latest first, with the side that each of today's sides was then."""
         rounds = ((2 * place + 1, verdict) for place, verdict in enumerate(self.rounds))
-        events = sorted([*rounds, *((2 * made.after, made) for made in self.amendments)], key=lambda pair: pair[0])
+        events: list[tuple[int, Verdict | Amended]] = [*rounds, *((2 * made.after, made) for made in self.amendments)]
+        events.sort(key=lambda event: event[0])
         were = list(range(self.setup.rules.sides))
         for _, event in reversed(events):
             yield event, were

@@ -141,7 +141,7 @@ class Table:
         try:
             self._show_import(0)
             record = read_record(data, lambda share: self._show_import(share * _READING_SHARE))
-            opened = self.store.new_game(scorer_for_record(record), Camerawork())
+            opened = self.store.new_game(scorer_for_record(record), Camerawork(imported=True))
             self._show_import((1 + _READING_SHARE) / 2)
             self.store.save(opened, opened.scorer.standing().game)
             return opened.id

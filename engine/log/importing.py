@@ -2,31 +2,49 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import count
 
 from engine.log import entries as log
 from engine.log.scorer import Scorer
 from engine.record.reading import Record
-from engine.round_facts import Entered
+from engine.round_facts import Entered, RoundFacts
+
+
+def _entering(round_id: int, facts: RoundFacts) -> Iterator[log.Change]:
+    after = None
+    for item in facts.items:
+        assert isinstance(item, Entered)
+        yield log.Insert(round=round_id, after=after, entered=item)
+        after = item.id
+    yield from (log.Count(round=round_id, count=heap) for heap in facts.counts)
+    yield from (log.Reply(round=round_id, claim=claim) for claim in facts.claims)
+    if facts.unsure is not None:
+        yield log.Unsure(round=round_id, rivals=facts.unsure)
 
 
 def scorer_for_record(record: Record) -> Scorer:
-    """A game that goes on from a record, with every card entered."""
-    scorer, changes = Scorer(record.game.setup), list[log.Change]()
-    for number, (verdict, facts) in enumerate(zip(record.game.rounds, record.testimonies, strict=True)):
-        round_id, after = scorer.new_id() if number else 0, None
-        changes += [log.NewRound(id=round_id)] * (number > 0)
-        if verdict.leader != (record.game.rounds[number - 1].leader + 1 if number else 0) % scorer.setup.rules.players:
-            changes.append(log.Lead(round=round_id, player=verdict.leader))
-        for item in facts.items:
-            entered = replace(item, id=scorer.new_id())
-            assert isinstance(entered, Entered)
-            changes.append(log.Insert(round=round_id, after=after, entered=entered))
-            after = entered.id
-        changes += [log.Reply(round=round_id, claim=claim) for claim in facts.claims]
-        if facts.unsure is not None:
-            changes.append(log.Unsure(round=round_id, rivals=facts.unsure))
-    if record.game.rounds and record.game.rounds[-1].by_hand:
-        changes.append(log.NewRound(id=scorer.new_id()))
-    scorer.ledger.append(log.Edit(id=scorer.new_id(), changes=tuple(changes), undoable=False))
+    """A game that goes on from a record, with every card entered and every finished round settled as it was read."""
+    game, setup = record.game, record.game.first_setup or record.game.setup
+    new_ids = count(1 + sum(len(facts.items) for facts in record.testimonies))
+    round_ids, changes, expected = list[int](), list[log.Change](), setup.leader
+    for verdict, facts in zip(game.rounds, record.testimonies, strict=True):
+        round_ids.append(round_id := next(new_ids) if round_ids else 0)
+        changes += [log.NewRound(id=round_id)] * (round_id > 0)
+        changes += [log.Lead(round=round_id, player=verdict.leader)] * (verdict.leader != expected)
+        changes += _entering(round_id, facts)
+        expected = (verdict.leader + 1) % setup.rules.players
+    if game.rounds and record.testimonies[-1].closed:
+        changes.append(log.NewRound(id=next(new_ids)))
+    if (leader := game.next_leader) is not None:
+        changes.append(
+            log.LeadNext(round=round_ids[-1], player=leader) if round_ids else log.Lead(round=0, player=leader)
+        )
+    changes += (
+        log.Amend(after=round_ids[made.after - 1] if made.after else None, change=made.change)
+        for made in game.amendments
+    )
+    scorer = Scorer(setup, [log.Edit(id=next(new_ids), changes=tuple(changes), undoable=False)])
+    for place, verdict in enumerate(game.rounds[: len(game.rounds) - game.in_round]):
+        scorer.settled[scorer.basis(scorer.ledger.files[place], game.setup_of(place).rules, verdict.leader)] = verdict
     return scorer

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import takewhile
 
+from engine.amendments import Amended
 from engine.game import MAX_ROUND_POINTS, MAX_ROUNDS, Game, Setup
 from engine.record import syntax
-from engine.record.header import read_header
+from engine.record.amending import read_amendment
+from engine.record.header import read_header, read_player, read_player_first
+from engine.record.pads import read_tally
+from engine.record.refusals import MalformedRecord
 from engine.record.rounds import WrittenRound
-from engine.record.syntax import ROUND_KEYS, SETTINGS, IllegalRecord, Line, MalformedRecord, RecordError, shortened
+from engine.record.syntax import AMENDING_KEYS, KEYS, ROUND_KEYS, SETTINGS, SETTLING_KEYS, Line, shortened
 from engine.referee import judge
-from engine.round_facts import RoundFacts
-from engine.rules import PLAYS_IN_ROUND
+from engine.referee.plain import plain_verdict
+from engine.round_facts import Entered, RoundFacts
 from engine.verdict import Answer, Verdict
 
-__all__ = ["IllegalRecord", "MalformedRecord", "Record", "RecordError", "read_record"]
+_MOST_AMENDMENTS = 10 * MAX_ROUNDS
+# A word and one short value, such as `traget=101`, `players;2` or `jack pisti 10`.
+_LIKE_A_SETTING = re.compile(r"\W*([a-z][a-z _-]*?)\W*(?:[0-9]+|\b(?:yes|no|(?:anti|counter)?clockwise))\W*")
 
 
 @dataclass(frozen=True)
@@ -32,98 +38,133 @@ class Record:
 def _is_title(line: Line) -> bool:
     """Anything but cards and what looks like a setting, misspelt or without its colon."""
     if line.key is None:
-        first_word = syntax.folded(line.value).partition(" ")[0]
+        text = syntax.folded(line.value)
+        setting = _LIKE_A_SETTING.fullmatch(text[:100])
+        if setting and get_close_matches(syntax.as_key(setting[1]), SETTINGS, cutoff=0.8):
+            return False
         try:
             return not list(syntax.cards(line))
         except MalformedRecord:
-            return first_word not in (*SETTINGS, *ROUND_KEYS)
+            return re.split("[ ,;=]", text.lstrip('"'))[0] not in (*SETTINGS, *ROUND_KEYS)
     if line.key in ("title", "date", "game", "pisti"):
         return True
-    return not get_close_matches(line.key, (*SETTINGS, *ROUND_KEYS), cutoff=0.7) and (
-        bool(re.search(r"[-0-9]", line.key)) or " " in line.value
-    )
+    like_a_key = line.key in KEYS or get_close_matches(line.key[:100], (*SETTINGS, *ROUND_KEYS), cutoff=0.7)
+    return not like_a_key and (bool(re.search(r"[-0-9]", line.key)) or " " in line.value)
 
 
-def _points(text: str, line: Line, setup: Setup) -> Answer:
+def _points(text: str, line: Line, sides: int) -> Answer:
     numbers = [word for word in re.split(r"[\s,;/]+|(?<=\d)\s*[-–:]\s*(?=\d)", text.replace(" - ", " ")) if word]
     valid = all(re.fullmatch("[0-9]{1,9}", number) and int(number) <= MAX_ROUND_POINTS for number in numbers)
-    if len(numbers) != setup.rules.sides or not valid:
-        needs = f"{setup.rules.sides} whole numbers from 0 to {MAX_ROUND_POINTS}"
-        raise MalformedRecord(f'{line.key}: on line {line.number} needs {needs}, not "{shortened(text)}"')
+    if len(numbers) != sides or not valid:
+        raise line.refused("points", count=sides, most=MAX_ROUND_POINTS, text=shortened(text))
     return tuple(map(int, numbers))
 
 
-def _leader(line: Line, setup: Setup) -> int:
-    players, wanted = range(setup.rules.players), line.value
-    if wanted.startswith('"'):
-        wanted = " ".join(syntax.names(wanted))
-    for spelling in (str, syntax.folded):
-        if len(matches := [p for p in players if spelling(setup.name(p)) == spelling(wanted)]) == 1:
-            return matches[0]
-    if place := re.fullmatch(f"@?([1-{len(players)}])", wanted):
-        return int(place[1]) - 1
-    raise MalformedRecord(f'lead: on line {line.number} needs the name of one player, not "{shortened(wanted)}"')
+class _Body:
+    """The lines after the header. `setup`, `leader` and `unsure` are those of the round that would come next."""
 
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.leader = setup, 0
+        self.rounds: list[WrittenRound] = []
+        self.amendments: list[Amended] = []
+        self._unsure: tuple[Answer, ...] | None = None
+        self._previous: str | None = None
+        self._heap: list[syntax.Written] = []
 
-def _rounds(body: Sequence[Line], setup: Setup) -> list[WrittenRound]:
-    rounds: list[WrittenRound] = []
-    leader, unsure, previous = 0, None, None
-    for line in body:
-        key = line.key or ("play" if previous == "play" else None)
+    def read(self, line: Line) -> None:
+        key = line.key or (self._previous if self._previous in ("play", "heap") else None)
         if key == "lead":
-            leader = _leader(line, setup)
+            self.leader = read_player(line, self.setup)
         elif key == "unsure":
             rivals = [] if syntax.folded(line.value) == "yes" else re.split(r"\s+or\s+", line.value)
-            unsure = tuple(_points(rival, line, setup) for rival in rivals)
+            self._unsure = tuple(_points(rival, line, self.setup.rules.sides) for rival in rivals)
         elif key in ("up", "score"):
-            if len(rounds) == MAX_ROUNDS:
-                raise MalformedRecord(f"more than {MAX_ROUNDS} rounds, on line {line.number}")
-            score = _points(line.value, line, setup) if key == "score" else None
-            up = list(syntax.cards(line)) if key == "up" else []
-            rounds.append(WrittenRound(len(rounds) + 1, line.number, leader, unsure, score, up))
-            leader, unsure = (leader + 1) % setup.rules.players, None
+            self._start_round(line)
         elif key == "play":
-            if previous not in ("up", "play"):
-                raise MalformedRecord(f"the up: line is missing before line {line.number}")
-            rounds[-1].plays += syntax.cards(line)
-        elif key in SETTINGS:
-            raise MalformedRecord(f'"{key}" on line {line.number} must come before the first round')
-        elif key is None:
-            raise MalformedRecord(f'line {line.number} needs "up:" or "play:" before "{shortened(line.value)}"')
+            if self._previous not in ("up", "play") or self.rounds[-1].up is None:
+                raise line.refused("no_up")
+            self.rounds[-1].plays += syntax.cards(line)
+        elif key in SETTLING_KEYS:
+            self._settle(line)
+        elif key in AMENDING_KEYS:
+            if len(self.amendments) == _MOST_AMENDMENTS:
+                raise line.refused("too_many_changes", most=_MOST_AMENDMENTS)
+            self.amendments.append(Amended(len(self.rounds), read_amendment(line, self.setup)))
+            self.setup = self.setup.amended(self.amendments[-1].change)
         else:
-            raise MalformedRecord(f'unknown setting "{shortened(key)}" on line {line.number}')
-        previous = key
-    return rounds
+            raise line.refused("late_setting" if key in SETTINGS else "no_key" if key is None else "unknown_key")
+        self._previous = key
+
+    def _start_round(self, line: Line) -> None:
+        if len(self.rounds) == MAX_ROUNDS:
+            raise line.refused("too_many_rounds", most=MAX_ROUNDS)
+        rules = self.setup.rules
+        written = WrittenRound(len(self.rounds) + 1, line.number, rules, self.leader, self._unsure)
+        if line.key == "score":
+            written.score = _points(line.value, line, rules.sides)
+        elif syntax.folded(line.value).rstrip(",;. ") != "none":
+            written.up = list(syntax.cards(line))
+        self.rounds.append(written)
+        self.leader, self._unsure = (self.leader + 1) % rules.players, None
+
+    def _settle(self, line: Line) -> None:
+        if self._previous not in ("up", "play", *SETTLING_KEYS):
+            raise line.refused("no_round")
+        written, rest = self.rounds[-1], line
+        if line.key:
+            player, rest = read_player_first(line, self.setup)
+            side = written.rules.side_of(player)
+            if line.key == "pad":
+                if side in written.tallies:
+                    raise line.refused("pad_twice")
+                written.tallies[side] = read_tally(rest)
+                return
+            self._heap = written.heaps.setdefault(side, [])
+        self._heap += (cards := list(syntax.cards(rest)))
+        if any(card.marked for card in cards):
+            raise line.refused("example", key="heap", example="heap: Cem AS 2C 9H")
 
 
-def _check_length(written: WrittenRound, last: bool) -> None:
-    if not last and written.score is None and written.unsure is None and len(written.plays) < PLAYS_IN_ROUND:
-        count = f"{len(written.plays)} plays, not {PLAYS_IN_ROUND}"
-        raise IllegalRecord(f"round {written.number} has {count} (it starts on line {written.line})")
+def _judged(written: WrittenRound, facts: RoundFacts) -> tuple[RoundFacts, Verdict]:
+    verdict = plain_verdict(written.rules, facts, written.leader) or judge(written.rules, facts, written.leader)
+    if written.up and not verdict.turns:
+        # Somebody who did not see a card may not know whether it captured either.
+        unseen = {item.id for item in facts.items[len(written.up) :] if isinstance(item, Entered) and not item.card}
+        items = (
+            replace(item, captures=None)
+            if isinstance(item, Entered) and item.id in unseen and not item.captures
+            else item
+            for item in facts.items
+        )
+        verdict = judge(written.rules, facts := replace(facts, items=tuple(items)), written.leader)
+        if not verdict.turns and not facts.closed:
+            raise written.refused("nothing_fits")
+    return facts, verdict
 
 
 def read_record(source: bytes | str, progress: Callable[[float], None] = lambda _: None) -> Record:
-    """Raises MalformedRecord or IllegalRecord, whose message names the cause and the line."""
+    """Raises MalformedRecord or IllegalRecord, whose message names the cause and the line.
+
+    `progress` is told the share of the rounds that have been scored.
+    """
     lines = list(syntax.lines(syntax.decode(source) if isinstance(source, bytes) else source))
     if lines and _is_title(lines[0]):
         lines = lines[1:]
     if not lines:
-        raise MalformedRecord('there is no game in it; a round starts with a line like "up: 9D"')
+        raise MalformedRecord.because("empty")
     header = list(takewhile(lambda line: line.key in SETTINGS, lines))
-    setup = read_header(header)
-    rounds, testimonies, verdicts = _rounds(lines[len(header) :], setup), list[RoundFacts](), list[Verdict]()
+    body = _Body(setup := read_header(header))
+    for line in lines[len(header) :]:
+        body.read(line)
+    rounds, testimonies, verdicts, first_id = body.rounds, list[RoundFacts](), list[Verdict](), 0
     for written in rounds:
-        testimonies.append(written.facts(setup.rules))
-        _check_length(written, last=written is rounds[-1])
-    for written, facts in zip(rounds, testimonies, strict=True):
-        verdicts.append(judge(setup.rules, facts, written.leader))
+        testimonies.append(written.facts(first_id, last=written is rounds[-1]))
+        first_id += len(testimonies[-1].items)
+    for place, written in enumerate(rounds):
+        testimonies[place], verdict = _judged(written, testimonies[place])
+        verdicts.append(verdict)
         progress(len(verdicts) / len(rounds))
-        if written.up and not verdicts[-1].turns:
-            raise IllegalRecord(f"no cards are left that fit the ? in round {written.number} (line {written.line})")
-    game = Game.of(setup, verdicts)
-    if len(game.rounds) < len(rounds):
-        extra = rounds[len(game.rounds)]
-        raise IllegalRecord(
-            f"the game was already won in round {extra.number - 1}, but line {extra.line} starts another"
-        )
+    game = Game.of(setup, verdicts, body.amendments, body.leader)
+    if game.after_win:
+        raise rounds[len(game.rounds)].refused("already_won", round=len(game.rounds))
     return Record(game, tuple(testimonies))

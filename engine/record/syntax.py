@@ -2,36 +2,47 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from engine.cards import Card
+import chardet
 
-FORMAT_VERSION = 1
+from engine.cards import Card
+from engine.record.refusals import MalformedRecord
+from engine.rules import Bluff
+
+FORMAT_VERSION = 2
 MAX_RECORD_BYTES = 2_000_000
-SETTINGS = ("format", "players", "teams", "target", "jack-pisti", "ace-pisti", "last-card-pisti", "direction")
+# The keys of the house rules, with the fields of `Rules` that they set.
+RULE_KEYS = {
+    "target": "target",
+    "teams": "teams",
+    "direction": "clockwise",
+    "jack-pisti": "jack_pisti",
+    "ace-pisti": "ace_pisti",
+    "last-card-pisti": "last_card_pisti",
+    "bluff-pisti": "bluff",
+    "true-bluff": "true_bluff",
+    "false-bluff": "false_bluff",
+}
+SETTINGS = ("format", "players", *RULE_KEYS)
 ROUND_KEYS = ("lead", "unsure", "up", "play", "score")
+SETTLING_KEYS = ("heap", "pad")
+AMENDING_KEYS = ("takeover", "swap", "change", "adjust")
+KEYS = (*SETTINGS, *ROUND_KEYS, *SETTLING_KEYS, *AMENDING_KEYS)
+QUOTED = r'"(?:[^"]|"")*"'
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
-_QUOTED = r'"(?:[^"]|"")*"'
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1254")
 _SIGN = "[♠♥♦♣♤♡♢♧❤][\ufe0e\ufe0f]?"
-_CARD = re.compile(r"(?P<card>[^!@]+)(?P<captures>!)?(?:@(?P<player>[1-4]))?")
-
-
-class RecordError(ValueError):
-    """A record that cannot be scored. The message names the cause and the line."""
-
-
-class MalformedRecord(RecordError):
-    """The text is not written as a record."""
-
-
-class IllegalRecord(RecordError):
-    """The text describes a game that the rules do not allow."""
+_CARD = re.compile(
+    r"(?P<card>[^!@(]+)(?P<captures>!)?(?:@(?P<player>[1-4]))?(?:\((?P<bluff>believed|true|false)\))?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 class Line(NamedTuple):
@@ -39,14 +50,24 @@ class Line(NamedTuple):
     key: str | None
     value: str
 
+    def refused(self, cause: str, /, **values: object) -> MalformedRecord:
+        """The error for this line. Its number, key and text are among the values, unless others are given."""
+        own = {"line": self.number, "key": shortened(self.key or ""), "text": shortened(self.value)}
+        return MalformedRecord.because(cause, **own | values)
+
 
 class Written(NamedTuple):
-    """One card as written: `9H`, `?`, `9H!` or `9H@2`."""
+    """One card as written: `9H`, `?`, `9H!`, `9H@2` or `9H(true)`."""
 
     line: int
     card: Card | None
     captures: bool
     player: int | None
+    bluff: Bluff
+
+    @property
+    def marked(self) -> bool:
+        return self.captures or self.player is not None or bool(self.bluff)
 
 
 def shortened(text: str) -> str:
@@ -57,21 +78,18 @@ def shortened(text: str) -> str:
 
 def decode(data: bytes) -> str:
     if len(data) > MAX_RECORD_BYTES:
-        raise MalformedRecord(f"the file is too large for a game record (the limit is {MAX_RECORD_BYTES // 10**6} MB)")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif data.rstrip(b"\0").count(0) > len(data) // 8:
-        encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1254"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding).rstrip("\0")
-        except UnicodeDecodeError:
-            continue
-        if not re.search("[\0-\x08\x0e-\x19]", text):
-            return text
-    raise MalformedRecord("the file is not text, so it is not a game record")
+        raise MalformedRecord.because("too_large", megabytes=MAX_RECORD_BYTES // 10**6)
+    # Zeros at the end are padding, as a power cut leaves it.
+    found = chardet.detect(
+        data.rstrip(b"\0"), include_encodings=_ENCODINGS, no_match_encoding="utf-8", max_bytes=MAX_RECORD_BYTES
+    )
+    try:
+        text = data.decode(found["encoding"] or "utf-8").rstrip("\0")
+    except UnicodeDecodeError:
+        raise MalformedRecord.because("not_text") from None
+    if re.search("[\0-\x08\x0e-\x19]", text):
+        raise MalformedRecord.because("not_text")
+    return text
 
 
 def folded(text: str) -> str:
@@ -80,14 +98,30 @@ def folded(text: str) -> str:
     return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
 
 
+def as_key(text: str) -> str:
+    return re.sub(r"[\s_–—-]+", "-", folded(text))
+
+
 def lines(text: str) -> Iterator[Line]:
-    """The lines that hold something, without their comments."""
+    """The lines that hold something, without their comments. After a known key, `=` does for the colon."""
     for number, line in enumerate(re.split("\r\n|\r|\n", text.translate(_INVISIBLE)), 1):
-        line = re.sub(f"({_QUOTED})|#.*", lambda match: match[1] or "", line).strip()
-        if keyed := re.match(r"([^:：]*)[:：](.*)", line):
-            yield Line(number, re.sub(r"[\s_–—-]+", "-", folded(keyed[1])), keyed[2].strip())
+        line = re.sub(f"({QUOTED})|#.*", lambda match: match[1] or "", line).strip()
+        before, equals, after = line.partition("=")
+        if equals and as_key(before) in KEYS:
+            yield Line(number, as_key(before), after.strip())
+        elif keyed := re.match(r"([^:：]*)[:：](.*)", line):
+            yield Line(number, as_key(keyed[1]), keyed[2].strip())
         elif line.strip(",; \t"):
             yield Line(number, None, line)
+
+
+def quoted(text: str) -> str:
+    """A name or a reason as it is written in a line."""
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;:#"]', text) else text
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
 
 
 def words(value: str) -> list[str]:
@@ -96,7 +130,7 @@ def words(value: str) -> list[str]:
 
 def names(value: str) -> list[str]:
     """Separated by commas, semicolons, tabs or else spaces; in double quotes if a name holds one of those."""
-    bare = re.sub(_QUOTED, "", value)
+    bare = re.sub(QUOTED, "", value)
     separator = next((mark for mark in ",;\t" if mark in bare), " ")
     fields = next(csv.reader([value[:1000]], delimiter=separator, skipinitialspace=True), [])
     return [name.strip() for name in fields if name.strip()]
@@ -107,14 +141,19 @@ def cards(line: Line) -> Iterator[Written]:
     value = line.value.rstrip(".")
     if re.match(f"{_SIGN} ", value):
         value = re.sub(f"({_SIGN}) +", r"\1", value)
-    for word in words(re.sub(f" +({_SIGN})(?![^\\s,;!@])", r"\1", value).replace(" !", "!")):
-        match = _CARD.fullmatch(word)
-        try:
-            card = None if match and match["card"] == "?" else Card.parse(match["card"] if match else "")
-        except ValueError:
-            card = match = None
-        if not match:
-            raise MalformedRecord(
-                f'"{shortened(word)}" on line {line.number} is not a card; write cards like 10D or QS'
-            )
-        yield Written(line.number, card, bool(match["captures"]), int(match["player"]) - 1 if match["player"] else None)
+    for word in words(re.sub(f" +({_SIGN})(?![^\\s,;!@(])", r"\1", value).replace(" !", "!").replace(" (", "(")):
+        if not (meaning := _meaning(word)):
+            raise line.refused("card", text=shortened(word))
+        yield Written(line.number, *meaning)
+
+
+@lru_cache(maxsize=512)
+def _meaning(word: str) -> tuple[Card | None, bool, int | None, Bluff] | None:
+    if not (match := _CARD.fullmatch(word)):
+        return None
+    try:
+        card = None if match["card"] == "?" else Card.parse(match["card"])
+    except ValueError:
+        return None
+    player = int(match["player"]) - 1 if match["player"] else None
+    return card, bool(match["captures"]), player, Bluff[(match["bluff"] or "none").upper()]

@@ -2,86 +2,135 @@
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import product
 
+from engine.amendments import Amendment
 from engine.cards import JACK
 from engine.game import Game, Setup
+from engine.pad import Tally
+from engine.record.amending import write_amendment
+from engine.record.header import write_header, written_player
+from engine.record.pads import written_tally
 from engine.record.reading import read_record
-from engine.record.syntax import FORMAT_VERSION, RecordError
+from engine.record.refusals import RecordError
+from engine.record.syntax import AMENDING_KEYS, SETTLING_KEYS
 from engine.rules import Rules
 from engine.verdict import Verdict
 
 _CARDS_IN_LINE = 16
+_FORMAT_2_KEYS = ("bluff-pisti", "true-bluff", "false-bluff", *SETTLING_KEYS, *AMENDING_KEYS)
+_Lines = list[str]
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"' if re.search('[,;#"]', name) else name
+def _rows(words: list[str]) -> list[str]:
+    return [" ".join(words[start : start + _CARDS_IN_LINE]) for start in range(0, len(words), _CARDS_IN_LINE)]
 
 
-def _header(setup: Setup) -> Iterator[str]:
-    rules, usual = setup.rules, Rules()
-    yield f"format: {FORMAT_VERSION}"
-    yield f"players: {', '.join(map(_quoted, setup.names)) or rules.players}"
-    yield f"target: {rules.target}"
-    for line, applies in (
-        ("teams: no", not rules.teams),
-        ("direction: clockwise", rules.clockwise),
-        (f"jack-pisti: {rules.jack_pisti}", rules.jack_pisti != usual.jack_pisti),
-        (f"ace-pisti: {rules.ace_pisti}", rules.ace_pisti != usual.ace_pisti),
-        ("last-card-pisti: yes", rules.last_card_pisti),
-    ):
-        if applies:
-            yield line
-
-
-def _cards(rules: Rules, verdict: Verdict, guessing: bool) -> list[str]:
-    words, below_known = [], True
+def _cards(rules: Rules, verdict: Verdict, guessing: bool) -> _Lines:
+    words, below_known, turned = [], True, len(verdict.up)
     for place, turn in enumerate(verdict.turns):
         card = turn.guess if guessing or turn.seen else None
-        word = str(card or "?") + "!" * (turn.taker is not None and not (card and (below_known or card.rank == JACK)))
-        in_turn = rules.side_of(verdict.leader + place - len(verdict.up))
-        words.append(word if turn.taker is None or turn.taker == in_turn else f"{word}@{turn.taker + 1}")
+        told = turn.bluff or (card and (below_known or card.rank == JACK))
+        word = str(card or "?") + "!" * (turn.taker is not None and not told)
+        if turn.taker not in (None, rules.side_of(verdict.leader + place - turned)):
+            word += f"@{(turn.taker or 0) + 1}"
+        words.append(f"{word}({turn.bluff.name.lower()})" if turn.bluff else word)
         below_known = card is not None
-    up, plays = words[: len(verdict.up)], words[len(verdict.up) :]
-    rows = (plays[start : start + _CARDS_IN_LINE] for start in range(0, len(plays), _CARDS_IN_LINE))
-    return [f"up: {' '.join(up)}", *(f"play: {' '.join(row)}" for row in rows)]
+    return [f"up: {' '.join(words[:turned])}", *(f"play: {row}" for row in _rows(words[turned:]))]
 
 
-def _reads_back(setup: Setup, verdict: Verdict, lines: list[str]) -> bool:
+def _heaps(setup: Setup, verdict: Verdict) -> _Lines:
+    """A card that the count missed is a `?`."""
+    lines = []
+    for count in verdict.counts:
+        size = verdict.heaps[count.side].cards
+        rows = _rows([*map(str, count.cards), *"?" * (size - len(count.cards))]) or [""]
+        lines += (f"heap: {written_player(setup, count.side)} {row}".rstrip() for row in rows)
+    return lines
+
+
+def _pad(setup: Setup, verdict: Verdict, only_pistis: bool) -> _Lines:
+    tallies = [Tally.of(setup.rules, heap) for heap in verdict.heaps]
+    return [
+        f"pad: {written_player(setup, side)} {written_tally(Tally(pistis=tally.pistis) if only_pistis else tally)}"
+        for side, tally in enumerate(tallies)
+    ]
+
+
+def _ways_to_write(setup: Setup, verdict: Verdict) -> Iterator[_Lines]:
+    """The most faithful first: unseen cards as `?`, then as cards that fit, and then no plays at all."""
+    followed = [_cards(setup.rules, verdict, guessing) for guessing in (False, True) if verdict.under_way]
+    followed = followed[:1] if followed[:1] == followed[1:] else followed
+    if verdict.counts:
+        heaps = _heaps(setup, verdict)
+        for cards, pistis in product([*followed, ["up: none"]], ([], _pad(setup, verdict, only_pistis=True))):
+            yield [*cards, *heaps, *pistis]
+    yield from followed
+    if (verdict.by_hand or verdict.counts) and any(heap.points for heap in verdict.heaps):
+        for cards in [*followed[:1], ["up: none"]]:
+            yield [*cards, *_pad(setup, verdict, only_pistis=False)]
+
+
+def _read_back(setup: Setup, verdict: Verdict, lines: _Lines) -> Verdict | None:
+    """The round that the lines give, if it has the verdict's points."""
     try:
-        (again,) = read_record("\n".join([*_header(setup), f"lead: @{verdict.leader + 1}", *lines])).game.rounds
+        (again,) = read_record("\n".join([*write_header(setup), f"lead: @{verdict.leader + 1}", *lines])).game.rounds
     except RecordError:
-        return False
-    same = (again.points, again.complete) == (verdict.points, verdict.complete)
-    return same and (verdict.provisional or not again.provisional)
+        return None
+    return again if (again.points, again.complete) == (verdict.points, verdict.complete) else None
 
 
-def _doubt(verdict: Verdict) -> list[str]:
+def _doubt(verdict: Verdict) -> _Lines:
     rivals = " or ".join(" ".join(map(str, points)) for points in verdict.rivals)
     return [f"unsure: {'yes' if verdict.wide_open else rivals}"] * verdict.provisional
 
 
-def _round(setup: Setup, verdict: Verdict, last: bool) -> list[str]:
-    """Unseen cards stay `?` if that gives the score; else they are filled in, or the score is written alone."""
-    doubt = _doubt(verdict)
-    if last and not verdict.complete:
-        return [*doubt, *_cards(setup.rules, verdict, guessing=True)] if verdict.under_way else []
-    for guessing in (False, True) if verdict.under_way else ():
-        if _reads_back(setup, verdict, lines := [*doubt, *_cards(setup.rules, verdict, guessing)]):
+def _round(setup: Setup, verdict: Verdict, last: bool) -> _Lines:
+    if last and not verdict.complete and not verdict.under_way and not verdict.provisional:
+        return []
+    for lines in _ways_to_write(setup, verdict):
+        if not (again := _read_back(setup, verdict, lines)):
+            continue
+        if verdict.provisional:
+            # Doubt that the cards raise by themselves goes when they are corrected, so it needs no line.
+            raised = again.provisional and (again.wide_open, set(again.rivals)) == (
+                verdict.wide_open,
+                set(verdict.rivals),
+            )
+            return lines if raised and (verdict.complete or last) else [*_doubt(verdict), *lines]
+        if not again.provisional:
             return lines
+    if last and not verdict.complete and verdict.under_way:
+        guessed = ["unsure: yes", *_cards(setup.rules, verdict, guessing=True)]
+        if _read_back(setup, verdict, guessed):
+            return guessed
+    doubt = _doubt(verdict) if verdict.complete or verdict.provisional else ["unsure: yes"]
     return [*doubt, f"score: {' '.join(map(str, verdict.points))}"]
 
 
+def _body(game: Game) -> Iterator[_Lines]:
+    """Paragraphs: each round, and the amendments between them."""
+    setup, expected, changes = game.first_setup or game.setup, 0, defaultdict[int, list[Amendment]](list)
+    for amended in game.amendments:
+        changes[amended.after].append(amended.change)
+    for count, verdict in enumerate([*game.rounds, None]):
+        amending = []
+        for change in changes[count]:
+            amending.append(write_amendment(change, setup))
+            setup = setup.amended(change)
+        yield amending
+        leader = verdict.leader if verdict else expected if game.in_round else game.leader
+        lead = [f"lead: {written_player(setup, leader)}"] * (leader != expected)
+        yield [*lead, *_round(setup, verdict, last=count + 1 == len(game.rounds))] if verdict else lead
+        expected = (leader + 1) % setup.rules.players
+
+
 def write_record(game: Game) -> str:
-    setup = game.setup
-    lines, expected = list(_header(setup)), 0
-    for number, verdict in enumerate(game.rounds, 1):
-        lines.append("")
-        if verdict.leader != expected:
-            name = setup.name(verdict.leader)
-            lines.append(f"lead: {_quoted(name) if setup.names.count(name) == 1 else f'@{verdict.leader + 1}'}")
-        lines += _round(replace(setup, names=()), verdict, last=number == len(game.rounds))
-        expected = (verdict.leader + 1) % setup.rules.players
-    return "\n".join(lines) + "\n"
+    """With the lowest `format:` that holds the game."""
+    paragraphs = [list(write_header(game.first_setup or game.setup)), *filter(None, _body(game))]
+    needs_2 = any(line.partition(":")[0] in _FORMAT_2_KEYS for lines in paragraphs for line in lines)
+    if game.after_win:
+        paragraphs.append([f"# Rounds played after the game was won are left out: {game.after_win}"])
+    return f"format: {1 + needs_2}\n" + "\n\n".join(map("\n".join, paragraphs)) + "\n"

@@ -59,7 +59,7 @@ def _reader_of_something(kind: Any) -> _Convert:
     if is_dataclass(kind) or hasattr(kind, "_asdict"):
         readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
         return lambda value: kind(**{name: readers[name](part) for name, part in value.items() if name != "type"})
-    return kind if issubclass(kind, Enum) else lambda value: value  # type: ignore[no-any-return]
+    return kind if issubclass(kind, Enum) else lambda value: value
 
 
 def encode(value: object) -> str:

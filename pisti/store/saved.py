@@ -17,7 +17,8 @@ class Camerawork:
     """How a game is filmed, so that it can go on after a restart.
 
     `clock` is the log's time at the start of the source, and `watched` its time at the last report. Zones are
-    (x, y, width, height) as shares of the picture: `zone` was set by hand and `pile` found by the tracker.
+    (x, y, width, height) as shares of the picture: `zone` was set by hand and `pile` found by the tracker. An
+    `imported` game came from a record.
     """
 
     source: str | None = None
@@ -26,13 +27,14 @@ class Camerawork:
     zone: tuple[float, ...] | None = None
     pile: tuple[float, ...] | None = None
     demo: bool = False
+    imported: bool = False
 
     def with_source(self, source: str | None) -> Camerawork:
         """Another source shows another view, and takes up the log's time after a pause. It ends a demo."""
         if source == self.source:
             return self
         clock = self.watched and self.watched + _BETWEEN_SOURCES_SECONDS
-        return Camerawork(source=source, clock=clock, watched=self.watched)
+        return Camerawork(source=source, clock=clock, watched=self.watched, imported=self.imported)
 
 
 @dataclass(frozen=True, kw_only=True)

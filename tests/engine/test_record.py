@@ -64,7 +64,7 @@ def test_a_record_as_people_save_it_reads_like_a_clean_one(data):
         ("target: many", MalformedRecord, "line 1: target needs a whole number"),
         ("target: 0", MalformedRecord, "between 1 and"),
         ("target: 101\ntarget: 151", MalformedRecord, "lines 1 and 2"),
-        ("format: 2\nup: 4D", MalformedRecord, "newer"),
+        ("format: 3\nup: 4D", MalformedRecord, "newer"),
         ("players: Ane", MalformedRecord, "2, 3 or 4 players"),
         ("jack-pisti: 15", MalformedRecord, "10 or 20"),
         ("up: 4D\ntarget: 101", MalformedRecord, "before the first round"),

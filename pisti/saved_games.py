@@ -1,0 +1,56 @@
+"""The saved games as the command line prints them. They are read from a copy, which leaves a running game alone."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from datetime import datetime
+from typing import Any
+
+from engine.record import write_record
+from pisti.store import SavedGame, Store, data_folder
+
+
+def saved_games() -> list[SavedGame]:
+    """The newest first. Raises NewerDatabase."""
+    with closing(Store(data_folder(), peek=True)) as store:
+        return sorted(store.games(), key=lambda saved: (saved.started, saved.id), reverse=True)
+
+
+def record_of(game_id: int) -> str:
+    """Raises LookupError or NewerDatabase, whose message names the cause."""
+    with closing(Store(data_folder(), peek=True)) as store:
+        return write_record(store.load(game_id).scorer.standing().game)
+
+
+def _started(saved: SavedGame) -> datetime:
+    return datetime.fromtimestamp(saved.started).astimezone()
+
+
+def games_as_json(games: list[SavedGame]) -> dict[str, Any]:
+    listed = [
+        {
+            "id": saved.id,
+            "started": _started(saved).isoformat(timespec="seconds"),
+            "players": [saved.setup.name(player) for player in range(saved.setup.rules.players)],
+            "totals": list(saved.summary.totals),
+            "winner": saved.summary.winner,
+            "rounds": saved.summary.rounds,
+            "provisional": saved.summary.provisional,
+        }
+        for saved in games
+    ]
+    return {"games": listed}
+
+
+def _line(saved: SavedGame) -> str:
+    setup, summary = saved.setup, saved.summary
+    sides = [" & ".join(map(setup.name, setup.members(side))) for side in range(setup.rules.sides)]
+    scores = " / ".join(f"{side} {total}" for side, total in zip(sides, summary.totals, strict=True))
+    state = "unfinished" if summary.winner is None else f"won by {sides[summary.winner]}"
+    return (
+        f"{saved.id:>4}  {_started(saved):%Y-%m-%d %H:%M}  {scores}  ({state}{', provisional' * summary.provisional})"
+    )
+
+
+def games_as_text(games: list[SavedGame]) -> str:
+    return "\n".join(map(_line, games)) or "There are no saved games."
