@@ -44,10 +44,26 @@ def _light(rng: Rng, picture: Array) -> Array:
     return lit + np.float32(rng.uniform(0, 25) * exposure)
 
 
+def _soft_webcam(rng: Rng, picture: Array, detail: float) -> Array:
+    """A lens spreads light, not grey levels, so thin dark strokes fade. A cheap sensor's colour is coarser still."""
+    radius, light = max(0.8, detail * rng.uniform(0.06, 0.2)), picture * picture
+    if rng.random() < 0.5:
+        offsets = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
+        disc = np.clip(radius + 0.5 - np.hypot(offsets[:, None], offsets), 0, 1).astype(np.float32)
+        light = cv2.filter2D(light, -1, disc / disc.sum())
+    else:
+        light = cv2.GaussianBlur(light, (0, 0), radius * 0.6)
+    soft = np.sqrt(np.abs(light))
+    smudged = cv2.GaussianBlur(soft, (0, 0), detail * rng.uniform(0.05, 0.2))
+    return np.asarray(smudged + cv2.transform(soft - smudged, np.full((3, 3), 1 / 3)))
+
+
 def photograph(rng: Rng, picture: Array, detail: float) -> Array:
     """Light, blur, noise and JPEG. Blur stops about where an index `detail` pixels tall stops being readable."""
     picture = _light(rng, picture)
-    if rng.random() < 0.85:
+    if rng.random() < 0.35:
+        picture = _soft_webcam(rng, picture, detail)
+    elif rng.random() < 0.85:
         picture = cv2.GaussianBlur(picture, (0, 0), max(0.35, detail * rng.uniform(0.02, 0.125)))
     if rng.random() < 0.2:
         picture = smear(picture, max(2, detail * rng.uniform(0.15, 0.5)), rng.uniform(0, math.pi))

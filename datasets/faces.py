@@ -12,6 +12,7 @@ import numpy as np
 from datasets.card_art import CardArt
 from datasets.drawing import Array, Colour, Rng, Sprite, any_colour, clouds, filled, pick, resized, stamp
 from datasets.material import Material
+from datasets.printing import Printing
 from datasets.shapes import card_style_rank
 from datasets.tables import print_text, repeating_pattern
 from engine.cards import ACE, JACK, RANKS, Card
@@ -39,8 +40,17 @@ class Face:
     """`indices` holds, for each corner index, its rank's box and its sign's box: (corners, 2, [x, y, w, h])."""
 
     card: Card
+    glyph: str
     sprite: Sprite
     indices: Array
+
+    @property
+    def pointers(self) -> Array:
+        """For each index, the rank's centre and the point as far below it as the sign is away: (corners, 2, 2)."""
+        ranks, signs = self.indices[:, 0, :2], self.indices[:, 1, :2]
+        drop = -np.sign(ranks[:, 1]) * np.maximum(np.abs(signs - ranks).max(1), 0.9 * self.indices[:, 0, 3])
+        beside = np.abs(signs - ranks).argmax(1) == 0
+        return np.stack([ranks, np.where(beside[:, None], ranks + drop[:, None] * (0, 1), signs)], 1)
 
 
 @cache
@@ -54,8 +64,8 @@ def _rounded(height: int, radius: int) -> Array:
 class Deck:
     """One invented deck: its type, ink, layout and back. `plain` leaves out the rare and difficult styles."""
 
-    def __init__(self, rng: Rng, material: Material, plain: bool = False) -> None:
-        self._rng, self._material = rng, material
+    def __init__(self, rng: Rng, material: Material, plain: bool = False, printing: Printing | None = None) -> None:
+        self._rng, self._material, self._printing = rng, material, printing or Printing()
         self.height = int(rng.uniform(276, 312))
         self._mask = _rounded(self.height, int(rng.integers(7, 16)))
         self._art: CardArt | None = pick(rng, material.decks) if material.decks else None
@@ -65,6 +75,7 @@ class Deck:
             self._glyphs = pick(rng, material.decks).ranks
         if self._art and rng.random() < 0.6:
             self._signs = pick(rng, material.decks).signs
+        self._signs = list(self._printing.signs or self._signs)
         size = rng.uniform(1.35, 1.9) if not plain and rng.random() < 0.2 else rng.uniform(0.95 if plain else 0.72, 1.2)
         self._rank_size = 30 * size * rng.uniform(0.48, 0.8), 30 * size
         sign_height = 21 * size * rng.uniform(0.78, 1.2)
@@ -82,18 +93,24 @@ class Deck:
         self._red: Colour = rng.uniform(10, 75), rng.uniform(10, 65), rng.uniform(150, 240)
         self._black = any_colour(rng, shade := rng.uniform(5, 45), shade + 14)
         self._worn = not plain and rng.random() < 0.2
+        if self._printing.sign_beside:
+            self._four_corners = False
+            self._inner_top = self._top + self._rank_size[1] + rng.uniform(3, 16)
+            self._inner_left *= rng.uniform(0.4, 1)
 
     def _rank_mask(self, rank: int) -> Array:
-        name, rng = RANKS[rank], self._rng
+        rng, (name, printed) = self._rng, self._printing.letters.get(rank, (RANKS[rank], self._glyphs[rank]))
         if name in ("10", "Q") and rng.random() < 0.35:
             mask = card_style_rank(rng, name)
         elif self._weight:
             thicker = np.ones((self._weight // 2 + 1, self._weight), np.uint8)
-            mask = cv2.dilate(np.pad(self._glyphs[rank], self._weight // 2), thicker)
+            mask = cv2.dilate(np.pad(printed, self._weight // 2), thicker)
         else:
-            mask = self._glyphs[rank]
+            mask = printed
         width, height = self._rank_size
         widening = {"10": rng.uniform(1.1, 1.6), "J": rng.uniform(0.7, 1), "Q": rng.uniform(1, 1.2)}.get(name, 1)
+        if rank in self._printing.letters:
+            widening = float(np.clip(mask.shape[1] / mask.shape[0] / 0.75, 0.3, 1.35))
         width = min(width * widening * rng.uniform(0.92, 1.08), 2 * self._column - 4)
         return resized(mask, width, height * (rng.uniform(1, 1.15) if name == "Q" else 1))
 
@@ -139,24 +156,29 @@ class Deck:
     def _draw_indices(self, picture: Array, card: Card, ink: Colour) -> Array:
         rank, sign = self._rank_mask(card.rank), resized(self._signs[card.suit], *self._sign_size)
         rows = self._top + rank.shape[0] / 2, self._top + rank.shape[0] + self._gap + sign.shape[0] / 2
+        places = [(0.0, row) for row in rows]
+        if self._printing.sign_beside:
+            places[1] = (rank.shape[1] + sign.shape[1]) / 2 + self._gap / 2, rows[0]
         boxes = []
         for column in (self._column, WIDTH - self._column)[: 1 + self._four_corners]:
             for turn in (1, -1):
-                for mask, row in zip((rank, sign), rows, strict=True):
-                    x, y = turn * (column - WIDTH / 2), turn * (row - self.height / 2)
+                for mask, (across, row) in zip((rank, sign), places, strict=True):
+                    x, y = turn * (column + across - WIDTH / 2), turn * (row - self.height / 2)
                     stamp(picture, mask[::turn, ::turn], WIDTH / 2 + x, self.height / 2 + y, ink)
                     boxes.append((x, y, mask.shape[1], mask.shape[0]))
         return np.array(boxes).reshape(-1, 2, 4)
 
     def face(self, card: Card) -> Face:
-        picture, ink = filled(WIDTH, self.height, self._paper), self._red if card.is_red else self._black
+        picture = filled(WIDTH, self.height, self._paper)
+        ink = self._printing.inks.get(card.suit, self._red if card.is_red else self._black)
         draw_middle = self._draw_court if card.rank >= JACK else self._draw_ace if card.rank == ACE else self._draw_pips
         draw_middle(picture, card, ink)
         indices = self._draw_indices(picture, card, ink)
         if self._worn:
             rubbed = cv2.convertScaleAbs(np.maximum(clouds(self._rng, WIDTH, self.height, 50) - 0.3, 0), alpha=190)
             stamp(picture, rubbed, WIDTH / 2, self.height / 2, (170, 200, 215))
-        return Face(card, Sprite(picture, self._mask), indices)
+        letter = self._printing.letters.get(card.rank)
+        return Face(card, letter.name if letter else RANKS[card.rank], Sprite(picture, self._mask), indices)
 
     def back(self) -> Sprite:
         rng = self._rng

@@ -10,16 +10,19 @@ from PIL import Image, ImageDraw, ImageFont
 
 from datasets.card_art import CardArt
 from datasets.drawing import Array, trimmed
-from datasets.shapes import hand_shape, suit_signs
+from datasets.shapes import cyrillic_de, hand_shape, suit_signs
 from engine.cards import RANKS
 
 
 @dataclass(frozen=True)
 class Material:
+    """`glyphs` holds, by name and in several fonts, the letters of other letterings and letters that no deck has."""
+
     rank_sets: list[list[Array]]
     sign_sets: list[list[Array]]
     letters: list[Array]
     hands: list[Array]
+    glyphs: dict[str, list[Array]]
     decks: list[CardArt] = field(default_factory=list)
     textures: list[Array] = field(default_factory=list)
 
@@ -39,4 +42,5 @@ def builtin_material() -> Material:
         sign_sets=[suit_signs(rng) for _ in range(12)],
         letters=[glyph(font, letter) for letter in "ABCDEFGHJKLMNOPQRSTUVWXYZ0123456789aeghkmnrs"],
         hands=[hand_shape(rng) for _ in range(8)],
+        glyphs={name: [glyph(font, name)] for name in "1TVBWDRHEMNPXY"} | {"Д": [cyrillic_de()]},
     )

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
@@ -19,6 +19,7 @@ from datasets.card_art import CardArt, cut_sheet
 from datasets.drawing import Array, resized
 from datasets.material import Material, builtin_material, glyph
 from engine.cards import RANKS, SUIT_SIGNS
+from engine.lettering import GLYPHS
 
 _RANK_FONTS = (
     "roboto-slab", "urw-base35", "cmu", "sil-charis", "dejavu-extra", "dejavu-core", "liberation2",
@@ -37,6 +38,17 @@ _UNSUITABLE_FONT = re.compile(
 # Validation sees only these, and training never does.
 _HELD_OUT_DECKS = ("neoclassical", "dondorf")
 _HELD_OUT_FONTS = re.compile("Charis|Dosis|URWBookman|P052")
+HELD_OUT_LETTERS = tuple("GMPXYЖЛЯЮФΣΩ")
+
+# Letters of no lettering that we know. The reader learns to tell them from ranks, and from each other.
+_STRANGE_LETTERS = (*"CEFLNOSUZÆÞЦШИГБЭЪΔΘΞΠΛΨabdefghkmnprstuy&%#?$£€§", "Kn", "Dr", "11", "12", "13", "14")
+_OTHER_SCRIPTS = {
+    "Devanagari": "कखगघचछजझटडणतथधनपफबभम", "Thai": "กขคฆงจฉชญฐณดตนผภมยลสหอ", "Georgian": "აბგდევზთკლმნპჟრსტფღშ",
+    "Armenian": "ԱԲԳԴԵԹԺԽԾԿՁՃՄՆՇՊՋՎՐՖ", "Hebrew": "אבגהחטכלמסעפצקשת", "Ethiopic": "ሀለሐመሠረሰቀበተኀነአከወዘ",
+}  # fmt: skip
+STRANGE_GLYPHS = (*_STRANGE_LETTERS, *"".join(_OTHER_SCRIPTS.values()))
+# Raise it when `Material` changes.
+_CACHE_VERSION = 2
 
 
 class MaterialError(RuntimeError):
@@ -88,6 +100,24 @@ def _hands(folder: Path) -> Iterator[Array]:
             yield picture
 
 
+def _drawn(fonts: list[ImageFont.FreeTypeFont], names: Iterable[str]) -> dict[str, list[Array]]:
+    """Each name in every font that has it."""
+    missing = [glyph(font, "\uffff") for font in fonts]
+    drawn = {name: zip([glyph(font, name) for font in fonts], missing, strict=True) for name in names}
+    return {
+        name: [mask for mask, box in pairs if mask.size and not np.array_equal(mask, box)]
+        for name, pairs in drawn.items()
+    }
+
+
+def _glyphs(folder: Path, fonts: list[ImageFont.FreeTypeFont], held_out: bool) -> dict[str, list[Array]]:
+    glyphs = _drawn(fonts, (*GLYPHS[len(RANKS) :], *(HELD_OUT_LETTERS if held_out else _STRANGE_LETTERS)))
+    for script, letters in () if held_out else _OTHER_SCRIPTS.items():
+        paths = sorted((folder / "fonts-noto-core").rglob(f"NotoS*{script}-*.ttf"))
+        glyphs |= _drawn([ImageFont.truetype(path, 80) for path in paths], letters)
+    return glyphs
+
+
 def _collect(folder: Path, held_out: bool) -> Material:
     paths = sorted(path for name in _RANK_FONTS for path in (folder / f"fonts-{name}").rglob("*.[ot]tf"))
     paths = [path for path in paths if path.is_file() and not _UNSUITABLE_FONT.search(path.name)]
@@ -102,6 +132,7 @@ def _collect(folder: Path, held_out: bool) -> Material:
             glyph(font, letter) for font in fonts[::3] for letter in "ABCEFGHJKLMNOPQRSTUWXZ0123456789aeghkmrs$€%"
         ],
         hands=[*_hands(folder), *builtin.hands],
+        glyphs=_glyphs(folder, fonts, held_out),
         decks=[_deck(folder, name) for name in _DECKS if (name in _HELD_OUT_DECKS) == held_out],
         textures=list(_textures(folder, held_out)),
     )
@@ -109,7 +140,7 @@ def _collect(folder: Path, held_out: bool) -> Material:
 
 def packaged_material(folder: Path, held_out: bool = False) -> Material:
     """The training material, or the part held out for validation. It is fetched into `folder` once (550 MB)."""
-    cached = folder / ("held-out.pickle" if held_out else "training.pickle")
+    cached = folder / f"{'held-out' if held_out else 'training'}-{_CACHE_VERSION}.pickle"
     if not cached.exists():
         folder.mkdir(parents=True, exist_ok=True)
         _unpack(folder)

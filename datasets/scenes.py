@@ -12,21 +12,25 @@ from datasets.camera import photograph, smear
 from datasets.drawing import Array, Rng, Sprite, blend, log_uniform, pick, placement, project
 from datasets.faces import WIDTH, Deck, Face
 from datasets.material import Material
+from datasets.printing import any_card
 from datasets.tables import ARM_LENGTH, arm, carpet, clutter, saucer, table, wood_stained
-from engine.cards import DECK, Card
+from engine.cards import Card
 from engine.evidence import Surface
 
 SCENE_SIZE = 192
 PILE_SCENE_SIZE = 288
 CLOSE_UP_SIZE = 64
+# Of cards, those with the suit sign beside the rank.
+BESIDE_SHARE = 0.09
 _BOX_GRID = np.array([(x, y) for x in (-0.4, -0.13, 0.13, 0.4) for y in (-0.4, -0.13, 0.13, 0.4)])
 
 
 @dataclass(frozen=True)
 class Index:
-    """A corner index: the centres of its rank and its sign, and the share of each that shows."""
+    """A corner index: where the finder should point (`Face.pointers`), and the share of rank and sign that shows."""
 
     card: Card
+    glyph: str
     points: Array
     visible: Array
 
@@ -45,7 +49,7 @@ class _Canvas:
         self._rng, self.picture, size = rng, background, len(background)
         self._top_layer = np.zeros((size, size), np.uint8)
         self._surfaces = [Surface.TABLE]
-        self._indices: list[tuple[int, Card, Array, Array]] = []
+        self._indices: list[tuple[int, Card, str, Array, Array]] = []
         squash = math.cos(math.radians(rng.uniform(0, 62) if rng.random() < 0.45 else rng.uniform(0, 25)))
         tilt = placement(0, 0, rng.uniform(0, math.tau)) @ np.diag([1 / squash**0.4, squash**0.6, 1])
         self.view = placement(size / 2, size / 2, scale=scale) @ tilt
@@ -58,9 +62,10 @@ class _Canvas:
 
     def add_face(self, face: Face, pose: Array) -> None:
         self.add(face.sprite, Surface.FACE, pose)
-        centres = project(self.view @ pose, face.indices[..., :2])
+        centres = project(self.view @ pose, face.pointers)
         samples = project(self.view @ pose, face.indices[..., None, :2] + _BOX_GRID * face.indices[..., None, 2:])
-        self._indices += [(len(self._surfaces) - 1, face.card, *index) for index in zip(centres, samples, strict=True)]
+        layer = len(self._surfaces) - 1
+        self._indices += [(layer, face.card, face.glyph, *index) for index in zip(centres, samples, strict=True)]
 
     def add_arm(self, sprite: Sprite, x: float, y: float) -> None:
         rng = self._rng
@@ -69,11 +74,11 @@ class _Canvas:
 
     def indices(self) -> list[Index]:
         found = []
-        for layer, card, centres, samples in self._indices:
+        for layer, card, glyph, centres, samples in self._indices:
             pixels = samples.round().astype(int)
             inside = ((pixels >= 0) & (pixels < len(self.picture))).all(-1)
             on_top = self._top_layer[pixels[..., 1] * inside, pixels[..., 0] * inside] == layer
-            found.append(Index(card, centres, (inside & on_top).mean(-1)))
+            found.append(Index(card, glyph, centres, (inside & on_top).mean(-1)))
         return found
 
     def surfaces(self) -> Array:
@@ -88,8 +93,8 @@ def _pixel(index: Index, size: int) -> tuple[int, int]:
 class SceneMaker:
     """Draws from small pools of sprites that are renewed as it goes, since sprites are the slow part."""
 
-    def __init__(self, rng: Rng, material: Material) -> None:
-        self._rng, self._material = rng, material
+    def __init__(self, rng: Rng, material: Material, beside_share: float = BESIDE_SHARE) -> None:
+        self._rng, self._material, self._beside_share = rng, material, beside_share
         self._deck = Deck(rng, material)
         self._faces = [self._new_face() for _ in range(40)]
         self._backs = [self._deck.back() for _ in range(12)]
@@ -98,8 +103,9 @@ class SceneMaker:
         self._arms = [arm(rng, material) for _ in range(12)]
 
     def _new_face(self) -> Face:
-        self._deck = Deck(self._rng, self._material)
-        return self._deck.face(pick(self._rng, DECK))
+        rank, suit, printing = any_card(self._rng, self._material, self._beside_share)
+        self._deck = Deck(self._rng, self._material, printing=printing)
+        return self._deck.face(Card.of(rank, suit))
 
     def _renew(self, chance: float) -> None:
         rng = self._rng
@@ -172,28 +178,43 @@ class SceneMaker:
         return Scene(photograph(rng, canvas.picture, 24 * scale), canvas.surfaces(), canvas.indices())
 
     def close_up(self) -> tuple[Array, Index]:
-        """One index at the centre of a small picture, or a look-alike of which nothing is `visible`."""
+        """One index at the centre of a small picture, or a look-alike of which nothing is `visible`.
+
+        It is sharp and evenly lit, so that each use can `photograph` it afresh.
+        """
         rng = self._rng
-        self._renew(0.4)
+        self._renew(0.35)
         face, spacing = pick(rng, self._faces[-6:]), log_uniform(rng, 7, 17)
         corner = int(rng.integers(len(face.indices)))
-        points = face.indices[corner, :, :2]
+        points = face.pointers[corner]
         scale = spacing / float(np.linalg.norm(points[0] - points[1]))
         canvas = _Canvas(rng, table(rng, self._material, CLOSE_UP_SIZE, CLOSE_UP_SIZE), scale)
         if rng.random() < 0.16:
             return self._look_alike(canvas, face, spacing)
         if rng.random() < 0.5:
             canvas.add_face(pick(rng, self._faces), self._anywhere(130))
+        pose, fanned = placement(0, 0, rng.uniform(0, math.tau)) @ placement(*-points.mean(0)), rng.random() < 0.12
+        if fanned:
+            canvas.add_face(pick(rng, self._faces), pose @ self._next_in_fan(face, corner, -1))
         first = len(canvas.indices())
-        canvas.add_face(face, placement(0, 0, rng.uniform(0, math.tau)) @ placement(*-points.mean(0)))
-        if rng.random() < 0.25:
+        canvas.add_face(face, pose)
+        if fanned:
+            canvas.add_face(pick(rng, self._faces), pose @ self._next_in_fan(face, corner, 1))
+        elif rng.random() < 0.22:
             beside = placement(0, 0, rng.uniform(0, math.tau)) @ placement(
                 rng.uniform(100, 160), rng.uniform(-120, 120)
             )
             canvas.add_face(pick(rng, self._faces), beside)
-        elif rng.random() < 0.08:
+        elif rng.random() < 0.12:
             canvas.add_arm(pick(rng, self._arms), *rng.uniform(-70, 70, 2))
-        return photograph(rng, canvas.picture, spacing), canvas.indices()[first + corner]
+        return canvas.picture, canvas.indices()[first + corner]
+
+    def _next_in_fan(self, face: Face, corner: int, side: int) -> Array:
+        """Where the card above (`side` 1) or below (-1) lies, when little more than this index shows."""
+        rng, (x, y) = self._rng, face.indices[corner, 0, :2]
+        shown = (WIDTH / 2 - np.abs(face.indices[corner, :, 0]) + face.indices[corner, :, 2] / 2).max()
+        shift = placement(-np.sign(x) * side * (shown + rng.uniform(0, 14)), rng.uniform(-14, 14))
+        return np.asarray(shift @ placement(x, y, rng.normal(0, 0.12)) @ placement(-x, -y))
 
     def _look_alike(self, canvas: _Canvas, face: Face, spacing: float) -> tuple[Array, Index]:
         rng, kind = self._rng, self._rng.random()
@@ -209,7 +230,7 @@ class SceneMaker:
             self._add_non_card(canvas, 110)
         down = project(canvas.view, np.array([[0, -1.0], [0, 1.0]])) - CLOSE_UP_SIZE / 2
         points = CLOSE_UP_SIZE / 2 + down * spacing / 2 / np.linalg.norm(down[0])
-        return photograph(rng, canvas.picture, spacing), Index(face.card, points, np.zeros(2))
+        return canvas.picture, Index(face.card, face.glyph, points, np.zeros(2))
 
 
 def surface_shares(surfaces: Array, stride: int) -> Array:

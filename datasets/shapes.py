@@ -51,6 +51,17 @@ def suit_signs(rng: Rng) -> list[Array]:
     return [resized(trimmed(sign), 80, 80) for sign in signs]
 
 
+def varied_signs(rng: Rng) -> list[Array]:
+    """As `suit_signs`, with the spade anywhere from a plump leaf to a tall triangle on a long stem."""
+    mask, along = np.zeros((_SIZE, _SIZE), np.uint8), np.linspace(0, 1, 20)
+    radius, bottom = rng.uniform(0.15, 0.25), rng.uniform(0.72, 0.88)
+    _disc(mask, radius, bottom - radius, radius)
+    half_width = (0.5 - 0.18 * radius) * along ** rng.uniform(0.85, 1.45)
+    edge = np.column_stack([0.5 - half_width, along * (bottom - 1.55 * radius)])
+    _polygon(mask, np.vstack([edge, [[0.5, bottom - radius * rng.uniform(0.5, 1)]]]))
+    return [resized(trimmed(_with_stem(rng, mask)), 80, 80), *suit_signs(rng)[1:]]
+
+
 def _ring(rng: Rng, left: float, right: float, bottom: float) -> Array:
     turn, squareness = np.linspace(0, 2 * math.pi, 60), rng.uniform(0.45, 1)
     unit = np.column_stack([np.cos(turn), np.sin(turn)])
@@ -70,6 +81,25 @@ def card_style_rank(rng: Rng, rank: str) -> Array:
     lines = [(stroke * 130 + 35).astype(np.int32) for stroke in strokes]
     cv2.polylines(mask, lines, False, (255,), int(rng.integers(12, 25)), cv2.LINE_AA)
     return trimmed(mask)
+
+
+def card_style_one(rng: Rng) -> Array:
+    """The 1 of a French ace: a bar, with or without a flag and serifs."""
+    half = rng.uniform(0.1, 0.2)
+    top = pick(rng, ([[0, 0], [0, 0]], [[-half, 0], [half, 0]], [[-half, rng.uniform(0, 0.25)], [0, 0]]))
+    foot = [[[-half, 1], [half, 1]]] if rng.random() < 0.6 else []
+    mask = np.zeros((_SIZE, _SIZE), np.uint8)
+    lines = [(np.array(stroke) * 130 + (100, 35)).astype(np.int32) for stroke in ([[0, 0], [0, 1]], top, *foot)]
+    cv2.polylines(mask, lines, False, (255,), int(rng.integers(9, 16)), cv2.LINE_AA)
+    cv2.polylines(mask, lines[:1], False, (255,), int(rng.integers(12, 26)), cv2.LINE_AA)
+    return trimmed(mask)
+
+
+def cyrillic_de() -> Array:
+    """Д, which Pillow's own font lacks."""
+    strokes = [[(50, 180), (50, 150), (150, 150), (150, 180)], [(62, 150), (78, 110), (82, 25), (135, 25), (135, 150)]]
+    mask = np.zeros((_SIZE, _SIZE), np.uint8)
+    return trimmed(cv2.polylines(mask, [np.array(stroke) for stroke in strokes], False, (255,), 14, cv2.LINE_AA))
 
 
 def hand_shape(rng: Rng) -> Array:
