@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 MAX_PHOTO_BYTES = 300 * 10**6
 MAX_PHOTO_PIXELS = 120 * 10**6
+# Still twice as fine, each way, as the closest look that is taken at a photo.
+_MOST_PIXELS_KEPT = 32 * 10**6
+_BAND_ROWS = 256
 
 # Named, because some of Pillow's other formats run outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM")
@@ -26,8 +30,20 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 _GROUND = (128, 128, 128)
 
 
+class Photo(NamedTuple):
+    """`scale` is the picture's pixels for each of the photo's own: below 1 when a huge one has been shrunk."""
+
+    picture: Picture
+    scale: float
+
+
 def load_photo(path: str | Path) -> Picture:
-    """The upright photo at its full size, as 8-bit BGR. Raises SourceError."""
+    """The upright photo as 8-bit BGR. Raises SourceError."""
+    return open_photo(path).picture
+
+
+def open_photo(path: str | Path) -> Photo:
+    """Raises SourceError."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 
     path = Path(path)
@@ -41,9 +57,10 @@ def load_photo(path: str | Path) -> Picture:
             with Image.open(file, formats=formats) as image:
                 if image.width * image.height > MAX_PHOTO_PIXELS:
                     raise too_large
-                image.load()
-                ImageOps.exif_transpose(image, in_place=True)
-                return _to_bgr(image)
+                longest = max(image.size)
+                small = _reduced(image)
+                ImageOps.exif_transpose(small, in_place=True)
+                return Photo(_to_bgr(small), max(small.size) / longest)
         except Image.DecompressionBombError:
             raise too_large from None
         # Once imported, ultralytics patches Image.open to look for a plug-in of its own for any unknown file.
@@ -63,6 +80,28 @@ def _available_formats() -> tuple[str, ...]:
     Image.init()
     pi_heif.register_heif_opener()
     return tuple(name for name in _FORMATS if name in Image.OPEN)
+
+
+def _reduced(image: Image) -> Image:
+    """Shrunk by a whole factor to at most `_MOST_PIXELS_KEPT`, with no second copy at full size."""
+    factor = math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS_KEPT))
+    size = math.ceil(image.width / factor), math.ceil(image.height / factor)
+    image.draft(None, size)
+    image.load()
+    if image.size == size:
+        return image
+    from PIL.Image import Resampling, new
+
+    small, rows = new(image.mode, size), image.height / size[1]
+    small.info = {**image.info, "exif": image.getexif().tobytes()}
+    if palette := image.getpalette():
+        small.putpalette(palette)
+    for top in range(0, size[1], _BAND_ROWS):
+        bottom = min(top + _BAND_ROWS, size[1])
+        band = image.crop((0, round(top * rows), image.width, round(bottom * rows)))
+        small.paste(band.resize((size[0], bottom - top), Resampling.BOX), (0, top))
+    image.close()
+    return small
 
 
 def _to_bgr(image: Image) -> Picture:
