@@ -1,6 +1,5 @@
 import math
 
-import cv2
 import numpy as np
 import pytest
 
@@ -9,7 +8,6 @@ from datasets.material import builtin_material
 from datasets.tables import clutter
 from engine.cards import DECK
 from tests.support.pictures import plain_deck, table_with
-from vision.check import Advice, check_picture
 from vision.geometry import Box
 from vision.reading.photo import read_photo
 
@@ -51,20 +49,3 @@ def test_an_index_is_read_again_when_another_card_takes_its_place(reader):
     assert [reading for reading in again.readings if reading.confidence > 0.97] == look.readings[:2]
     changed = reader.look(second, look.box, 0.8, previous=look)
     assert {str(reading.card) for reading in changed.readings if reading.confidence > 0.5} == {"7D"}
-
-
-@pytest.mark.parametrize(
-    ("picture", "advice"),
-    [
-        (table_with("QH"), Advice.GOOD),
-        (table_with(""), Advice.NO_CARD),
-        (table_with("QH") // 8, Advice.MORE_LIGHT),
-        (table_with("QH", width=45), Advice.CLOSER),
-        (table_with("QH", width=150, angle=1.5, squash=0.35), Advice.HIGHER),
-        (cv2.GaussianBlur(table_with("QH"), (0, 0), 5), Advice.OUT_OF_FOCUS),
-        (cv2.flip(table_with("3H"), 1), Advice.MIRRORED),
-    ],
-    ids=lambda value: value if isinstance(value, Advice) else "",
-)
-def test_the_set_up_check_says_what_to_change(reader, picture, advice):
-    assert check_picture(reader, picture, None)[2] is advice

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from vision.sources import Problem, SourceError, load_photo, photo
+from vision.sources.photo import open_photo
 
 RED, BLUE = (0, 0, 255), (255, 0, 0)
 
@@ -73,9 +74,22 @@ def test_levels(tmp_path, stored, level):
     assert load_photo(tmp_path / "a.png")[4, 4].tolist() == [level] * 3
 
 
-def test_48_megapixels(tmp_path):
-    Image.new("L", (8064, 6048), 200).save(tmp_path / "a.jpg")
-    assert load_photo(tmp_path / "a.jpg").shape == (6048, 8064, 3)
+@pytest.mark.parametrize(("name", "mode"), [("a.jpg", "RGB"), ("a.png", "RGBA"), ("a.png", "P"), ("a.tif", "L")])
+def test_a_huge_photo_is_shrunk_upright_and_says_by_how_much(tmp_path, monkeypatch, name, mode):
+    monkeypatch.setattr("vision.sources.photo._MOST_PIXELS_KEPT", 100_000)
+    image, turned = Image.new("RGB", (1000, 800), "white"), Image.Exif()
+    image.paste("black", (0, 0, 500, 400))
+    turned[0x0112] = 6
+    image.convert(mode).save(tmp_path / name, exif=turned)
+    picture, scale = open_photo(tmp_path / name)
+    assert picture.shape == (334, 267, 3)
+    assert scale == pytest.approx(1 / 3, abs=0.001)
+    assert [picture[row, column].mean() < 20 for row in (50, 280) for column in (50, 220)] == [
+        False,
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("side", [12_000, 100_000])
