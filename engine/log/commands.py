@@ -108,9 +108,13 @@ class ScoreByHand:
 
 @dataclass(frozen=True)
 class DiscardRound:
-    """For a misdeal or a fresh start. The same player leads again."""
+    """If it is the latest, the same player leads again. Later rounds keep their leaders and scores.
+
+    After a `misdeal` they do not: the cards were dealt again, so the round that followed had this one's leader.
+    """
 
     round: int
+    misdeal: bool = False
 
 
 @dataclass(frozen=True)

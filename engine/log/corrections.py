@@ -52,7 +52,7 @@ def _lead_moves_by(command: ask.RoundCommand, shown: Verdict) -> int | None:
         # Later rounds rested on the same guess as the question, so its answer puts them right too.
         case ask.AnswerQuestion(question=Question(topic=Topic.LEADER)):
             return command.answer[0] - shown.leader
-        case ask.AnswerQuestion(question=Question(topic=Topic.PLAYED), answer=(0,)):
+        case ask.AnswerQuestion(question=Question(topic=Topic.PLAYED), answer=(0,)) | ask.DiscardRound(misdeal=True):
             return -1
     return None
 
@@ -123,15 +123,15 @@ def correct(scorer: Scorer, command: ask.Command, at: float = 0, screen: str = "
         if not ledger.undoable:
             raise ask.Outdated("there is nothing to undo")
         keep = tuple(_rounds_to_keep_open(ledger, ledger.edits[ledger.undoable[-1]]))
-        ledger.append(log.Undo(edit=ledger.undoable[-1], keep=keep, at=at, screen=screen))
+        scorer.commit(log.Undo(edit=ledger.undoable[-1], keep=keep, at=at, screen=screen))
     elif isinstance(command, ask.RedoLast):
         if not ledger.redoable:
             raise ask.Outdated("there is nothing to redo")
-        ledger.append(log.Redo(edit=ledger.redoable[-1], at=at, screen=screen))
+        scorer.commit(log.Redo(edit=ledger.redoable[-1], at=at, screen=screen))
     else:
         if isinstance(command, ask.GameCommand):
             standing = scorer.standing()
             changes, deed = Amender(standing.game, standing.round_ids).edit(command)
         else:
             changes, deed = _edit_round(scorer, command, at)
-        ledger.append(log.Edit(id=scorer.new_id(), changes=tuple(changes), deed=deed, at=at, screen=screen))
+        scorer.commit(log.Edit(id=scorer.new_id(), changes=tuple(changes), deed=deed, at=at, screen=screen))

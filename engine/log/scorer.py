@@ -77,6 +77,17 @@ class Scorer:
             self.ledger.append(NewRound(id=self.new_id(), first=first))
             self._finished.clear()
 
+    def commit(self, entry: Entry) -> None:
+        """Append it and score the game. Should the scoring fail, the log is left as it was."""
+        settled = len(self.settled)
+        self.ledger.append(entry)
+        try:
+            self.standing()
+        except Exception:
+            self.ledger, self._open = Ledger(self.ledger.entries[:-1]), None
+            self.settled = dict(itertools.islice(self.settled.items(), settled))
+            raise
+
     def standing(self) -> Standing:
         if not self._standing or self._standing[0] != len(self.ledger.entries):
             self._standing = len(self.ledger.entries), self._score()

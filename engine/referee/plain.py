@@ -10,12 +10,15 @@ from engine.rules import PLAYS_IN_ROUND, Rules
 from engine.verdict import Origin, Turn, Verdict
 
 
+def _is_bare(item: Entered) -> bool:
+    return item.captures is None and item.player is None and not item.seen and not item.bluff
+
+
 def plain_verdict(rules: Rules, facts: RoundFacts, leader: int) -> Verdict | None:
     """What `judge` gives, but faster, for a whole legal round of entered cards and nothing else. None for any other."""
-    named = [(item.id, item.card) for item in facts.items if isinstance(item, Entered) and item.card]
-    plain = RoundFacts(items=tuple(Entered(id=number, card=card) for number, card in named))
+    named = [(item.id, item.card) for item in facts.items if isinstance(item, Entered) and item.card and _is_bare(item)]
     turned = len(named) - PLAYS_IN_ROUND
-    if turned < 1 or facts != plain:
+    if turned < 1 or len(named) < len(facts.items) or facts != RoundFacts(items=facts.items):
         return None
     cards = [card for _, card in named]
     if [card.rank == JACK for card in cards[:turned]] != [True] * (turned - 1) + [False]:

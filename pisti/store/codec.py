@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -22,14 +22,24 @@ def _plain(value: Any) -> Any:
     return value if type(value) in _PLAIN else _writer(type(value))(value)  # type: ignore[arg-type]
 
 
+def _plain_fields(empty_defaults: dict[str, object], value: object) -> dict[str, Any]:
+    """Most fields hold an empty default such as None, and those are left out."""
+    plain = {"type": type(value).__name__}
+    for name, default in empty_defaults.items():
+        if (part := getattr(value, name)) is not default:
+            plain[name] = _plain(part)
+    return plain
+
+
 @cache
 def _writer(kind: Any) -> _Convert:
     """The function that turns a value of this class into what JSON can hold."""
     if kind is Card:
         return _CARD_NAMES.__getitem__
     if is_dataclass(kind):
-        label, names = {"type": kind.__name__}, [field.name for field in fields(kind)]  # type: ignore[union-attr]
-        return lambda value: label | {name: _plain(getattr(value, name)) for name in names}
+        return partial(
+            _plain_fields, {field.name: MISSING if field.default else field.default for field in fields(kind)}
+        )
     if hasattr(kind, "_asdict"):
         return lambda value: {name: _plain(part) for name, part in value._asdict().items()}
     return (lambda value: list(map(_plain, value))) if kind is tuple else lambda value: value
