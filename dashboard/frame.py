@@ -7,18 +7,22 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from dashboard import dialogs, notices
+from dashboard import notices, options, settling, switching
 from dashboard.cues import cues
 from dashboard.language import LANGUAGE_COOKIE, LANGUAGES
 from dashboard.markup import Html, div, join, paragraph, select, span, tag
-from dashboard.pages import board, camera, history, phones, review, rounds, start
+from dashboard.pages import board, camera, change, history, phones, review, rounds, start, tv
+from dashboard.quitting import quit_button
 from dashboard.screen import Fields, Page, Screen
 
 _CAMERA_CHECK_SECONDS = 1.5
 _HOST_ONLY = (Page.CAMERA, Page.PHONES)
+_NEED_A_GAME = (Page.BOARD, Page.ROUNDS, Page.CHANGE)
 _PAGES: dict[Page, Callable[[Screen], Html]] = {
     Page.BOARD: board.draw,
     Page.ROUNDS: rounds.draw,
+    Page.CHANGE: change.draw,
+    Page.TV: tv.draw,
     Page.HISTORY: history.draw,
     Page.REVIEW: review.draw,
     Page.CAMERA: camera.draw,
@@ -62,18 +66,6 @@ def _camera_news(screen: Screen) -> object:
     return warnings
 
 
-def _new_game(screen: Screen) -> None:
-    def close_game() -> None:
-        screen.table.close_game()
-        screen.go(Page.BOARD)
-
-    game = screen.shown.game
-    if game and game.rounds and game.winner is None and not screen.shown.demo:
-        dialogs.confirm(screen, screen.say("menu.leave_game"), screen.say("menu.new_game"), close_game)
-    else:
-        close_game()
-
-
 def _switch_language(screen: Screen, fields: Fields) -> None:
     screen.language = fields["language"] if fields["language"] in LANGUAGES else screen.language
 
@@ -89,7 +81,9 @@ def _header(screen: Screen) -> Html:
     menu = (
         link(Page.BOARD, say("menu.score") if playing else say("menu.new_game")),
         playing and link(Page.ROUNDS, say("menu.rounds")),
+        playing and link(Page.CHANGE, say("menu.change")),
         link(Page.HISTORY, say("menu.history")),
+        link(Page.TV, say("menu.tv")),
         screen.is_host and link(Page.CAMERA, say("menu.camera")),
         screen.is_host and link(Page.PHONES, say("menu.phones")),
     )
@@ -102,9 +96,12 @@ def _header(screen: Screen) -> Html:
         data_cookie=LANGUAGE_COOKIE,
         test="language",
     )
-    mute = tag("button", "mute", data_mute=True, aria_label=say("menu.sound"), title=say("menu.sound"), test="mute")
-    new_game = playing and screen.button(say("menu.new_game"), partial(_new_game, screen), test="new-game")
-    return tag("header", "", span("brand", "Pişti"), tag("nav", "", menu), div("settings", new_game, switch, mute))
+    mute = tag(
+        "button", "icon mute", data_mute=True, aria_label=say("menu.sound"), title=say("menu.sound"), test="mute"
+    )
+    new_game = playing and screen.button(say("menu.new_game"), partial(switching.new_game, screen), test="new-game")
+    settings = div("settings", new_game, switch, mute, options.button(screen), screen.is_host and quit_button(screen))
+    return tag("header", "", span("brand", "Pişti"), tag("nav", "", menu), settings)
 
 
 def _guarded(screen: Screen, draw: Callable[[], Html]) -> Html:
@@ -116,15 +113,15 @@ def _guarded(screen: Screen, draw: Callable[[], Html]) -> Html:
 
 
 def _layers(screen: Screen) -> Html:
-    starting = not screen.shown.game and screen.page in (Page.BOARD, Page.ROUNDS)
+    starting = not screen.shown.game and screen.page in _NEED_A_GAME
     screen.page = Page.BOARD if starting else screen.page
     name, page = ("start", start.draw) if starting else (screen.page, _PAGES[screen.page])
     content = tag("main", "", _guarded(screen, partial(page, screen)), id=f"page-{name}", test=f"page-{name}")
     return join(
         div(
             "app",
-            _header(screen),
-            notices.strip(screen),
+            screen.page is not Page.TV and _header(screen),
+            div("strips", screen.page is not Page.TV and settling.strip(screen), notices.strip(screen)),
             content,
             lang=screen.language,
             inert=screen.dialog is not None,
@@ -132,7 +129,7 @@ def _layers(screen: Screen) -> Html:
         ),
         div("overlay", screen.dialog and _guarded(screen, screen.dialog), lang=screen.language),
         div("offline", screen.say("notice.offline"), role="alert", test="offline"),
-        div("", cues(screen), hidden=True),
+        div("", cues(screen), hidden=True, lang=screen.language, data_cues=screen.say("voice.missing")),
     )
 
 

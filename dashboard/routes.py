@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import mimetypes
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
@@ -13,9 +15,10 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from dashboard import bell
-from dashboard.language import phrases, preferred_language
+from dashboard import bell, photos
+from dashboard.language import Words, phrases, preferred_language
 from dashboard.markup import heading, paragraph, tag
+from dashboard.spreadsheet import as_xlsx
 from dashboard.surface import ASSETS
 from engine.game import Game
 from engine.record import write_record
@@ -24,12 +27,30 @@ from pisti.application import application, close_application
 from pisti.export import as_csv, as_json
 from pisti.uploads import UploadTooLarge
 
-_EXPORTS: dict[str, tuple[str, Callable[[Game], str | bytes]]] = {
-    "pisti": ("application/octet-stream", write_record),
-    "json": ("application/json", lambda game: json.dumps(as_json(game), ensure_ascii=False, indent=2)),
-    "csv": ("text/csv", as_csv),
+_EXPORTS: dict[str, tuple[str, Callable[[Game, Words], str | bytes]]] = {
+    "pisti": ("application/octet-stream", lambda game, _: write_record(game)),
+    "json": ("application/json", lambda game, _: json.dumps(as_json(game), ensure_ascii=False, indent=2)),
+    "csv": ("text/csv", lambda game, _: as_csv(game)),
+    "xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", as_xlsx),
 }
 _REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
+
+# Windows takes these from its registry, where other programs often leave wrong ones.
+for _type, _extension in (("image/svg+xml", ".svg"), ("text/javascript", ".js"), ("text/css", ".css")):
+    mimetypes.add_type(_type, _extension)
+
+
+class _Id(IntegerConvertor):
+    """A number that the database can hold. A longer one matches no route."""
+
+    regex = "[0-9]{1,18}"
+
+
+register_url_convertor("id", _Id())
+
+
+def _not_found(_: Request) -> Response:
+    raise HTTPException(404)
 
 
 def _styles(_: Request) -> Response:
@@ -51,7 +72,8 @@ def _export(request: Request) -> Response:
     except LookupError:
         raise HTTPException(404) from None
     attachment = {"content-disposition": f'attachment; filename="game-{game_id}.{extension}"'}
-    return Response(write(game), media_type=media_type, headers=attachment)
+    language = preferred_language(request.query_params.get("language"), request.headers.get("accept-language", ""))
+    return Response(write(game, Words(language)), media_type=media_type, headers=attachment)
 
 
 async def _upload(request: Request) -> Response:
@@ -67,7 +89,7 @@ async def _upload(request: Request) -> Response:
 
 
 def _secret() -> str | None:
-    return invitation.secret if (invitation := application().invitation) else None
+    return application().phones.guest_secret
 
 
 def _refusal(connection: HTTPConnection) -> Response:
@@ -91,8 +113,12 @@ ROUTES = [
     WebSocketRoute("/bell/{screen}", bell.ring),
     Route("/assets/all.css", _styles),
     Mount("/assets", StaticFiles(directory=ASSETS)),
-    Route("/pictures/{game:int}/{evidence:int}", _picture),
-    Route("/games/{game:int}.{extension}", _export),
+    Route("/pictures/{game:id}/{evidence:id}", _picture),
+    Route("/games/{game:id}.{extension}", _export),
+    # Otherwise Streamlit would answer with its own page.
+    Route("/pictures/{rest:path}", _not_found),
+    Route("/games/{rest:path}", _not_found),
     Route("/videos", _upload, methods=["PUT"]),
+    *photos.ROUTES,
 ]
 MIDDLEWARE = [Middleware(Gate, secret=_secret, refusal=_refusal)]

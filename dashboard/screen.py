@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import logging
 import secrets
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from itertools import count
 from typing import Any, TypeVar
 
-from dashboard.language import phrases
+from dashboard.language import Words
 from dashboard.markup import Content, Html, tag
-from engine.game import Game, Setup
 from engine.log.commands import Command, Outdated, Refused
-from engine.verdict import NOBODY
 from pisti.application import Application
 from pisti.camera_choice import SourceError
 
@@ -27,20 +27,25 @@ _ACTIONS_KEPT = 1500
 class Page(StrEnum):
     BOARD = "board"
     ROUNDS = "rounds"
+    CHANGE = "change"
+    TV = "tv"
     HISTORY = "history"
     REVIEW = "review"
     CAMERA = "camera"
     PHONES = "phones"
 
 
-class Screen:
+class Screen(Words):
     """A tap can only name an action that was drawn for this screen, so a guest has no way to ask for the host's.
 
     An action keeps the turn or question that it was drawn for, whatever has arrived since.
     """
 
-    def __init__(self, app: Application, is_host: bool, language: str) -> None:
-        self.app, self.table, self.is_host, self.language = app, app.table, is_host, language
+    def __init__(self, app: Application, is_host: bool, language: str, ip_address: str = "") -> None:
+        super().__init__(language)
+        self.app, self.table, self.is_host = app, app.table, is_host
+        # Phones are told apart by the end of their address, until they are given a name.
+        self.device, self.name = "host" if is_host else f"guest {ip_address.rpartition('.')[2]}", ""
         self.id = secrets.token_urlsafe(12)
         self.shown = app.table.snapshot()
         self.hides_cards = False
@@ -52,16 +57,25 @@ class Screen:
         self.reviewed_game = self.history_start = self.taps_handled = self.drawings = self._wakings = 0
         self._watched: list[tuple[Callable[[], object], object]] = []
         self._being_drawn = False
+        self._errands = deque[Callable[[], object]]()
         self._actions: dict[str, tuple[int | None, Callable[[Fields], object]]] = {}
         self._tapped_game: int | None = None
         # A tab outlives a restart, and the buttons that it still shows must mean nothing then.
         self._tokens = (f"{self.id[:4]}{number}" for number in count())
+
+    @property
+    def signature(self) -> str:
+        """Stored with each change, in no language. `options.screen_name` puts it into words."""
+        return f"named {self.name}" if self.name else self.device
 
     def go(self, page: Page) -> None:
         self.page, self.dialog, self.round_number, self.history_start = page, None, None, 0
 
     def open(self, dialog: Callable[[], Html] | None) -> None:
         self.dialog = dialog
+
+    def notify(self, key: str) -> None:
+        self.toast = next(self._tokens), self.say(key)
 
     # Drawing again
 
@@ -98,26 +112,7 @@ class Screen:
         self._wakings += 1
 
     def is_stale(self) -> bool:
-        return not self._being_drawn and any(read() != drawn for read, drawn in self._watched)
-
-    # Words
-
-    def say(self, key: str, /, **values: object) -> str:
-        return phrases(self.language)[key].format(**values)
-
-    def notify(self, key: str) -> None:
-        self.toast = next(self._tokens), self.say(key)
-
-    def player_name(self, setup: Setup, player: int) -> str:
-        return setup.names[player] if setup.names else self.say("setup.player", number=player + 1)
-
-    def side_name(self, setup: Setup, side: int) -> str:
-        if side == NOBODY:
-            return self.say("question.nobody")
-        return " & ".join(self.player_name(setup, player) for player in setup.members(side))
-
-    def side_names(self, game: Game) -> list[str]:
-        return [self.side_name(game.setup, side) for side in range(game.setup.rules.sides)]
+        return not self._being_drawn and (bool(self._errands) or any(read() != old for read, old in self._watched))
 
     # Actions
 
@@ -139,7 +134,7 @@ class Screen:
 
     def send(self, command: Command) -> None:
         """To the game that the tapped button was drawn for. Raises Refused."""
-        self.table.send(command, self._tapped_game)
+        self.table.send(command, self._tapped_game, self.signature)
 
     def finish(self, command: Command) -> None:
         """Send it and close the dialog. The second tap of a double tap finds no dialog, and does nothing."""
@@ -147,11 +142,24 @@ class Screen:
             self.send(command)
             self.dialog = None
 
+    def in_background(self, work: Callable[[], Callable[[], object]]) -> None:
+        """Do slow `work` on a thread of its own. The function that it returns is then run as a tap would be."""
+
+        def run() -> None:
+            with self._reporting_refusals():
+                self._errands.append(work())
+            self.wake()
+
+        threading.Thread(target=run, daemon=True).start()
+
     def handle(self, taps: Iterable[Mapping[str, Any]], arrive: Callable[[Screen, str], None]) -> None:
         """The browser repeats its numbered taps until it hears that they were handled.
 
         A tap with an address says that the browser went there by itself: on opening, or with Back.
         """
+        while self._errands:
+            with self._reporting_refusals():
+                self._errands.popleft()()
         for tap in taps:
             if tap["number"] > self.taps_handled:
                 self.taps_handled = tap["number"]

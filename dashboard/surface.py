@@ -10,7 +10,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import bell, frame
+from dashboard import bell, frame, options
 from dashboard.language import LANGUAGE_COOKIE, preferred_language
 from dashboard.screen import Screen
 from pisti.access import ROLE_HEADER, Role
@@ -27,10 +27,12 @@ export default async function (parts) {
 
 def _screen() -> Screen:
     if "screen" not in st.session_state:
-        headers = st.context.headers
-        language = preferred_language(st.context.cookies.get(LANGUAGE_COOKIE), headers.get("accept-language", ""))
-        st.session_state.screen = Screen(application(), headers.get(ROLE_HEADER) == Role.HOST, language)
-        bell.attach(st.session_state.screen)
+        headers, cookies = st.context.headers, st.context.cookies
+        language = preferred_language(cookies.get(LANGUAGE_COOKIE), headers.get("accept-language", ""))
+        new = Screen(application(), headers.get(ROLE_HEADER) == Role.HOST, language, st.context.ip_address or "")
+        options.restore(new, cookies)
+        bell.attach(new)
+        st.session_state.screen = new
     screen: Screen = st.session_state.screen
     return screen
 

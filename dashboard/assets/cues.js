@@ -1,4 +1,6 @@
-// Plays the cues of dashboard/cues.py: a tune made on the spot, and a banner that fades.
+// Plays the cues of dashboard/cues.py: a tune made on the spot, a banner that fades, and the voice.
+
+import { speak } from "./voice.js";
 
 const MUTED = "pisti-muted";
 const CUES_REMEMBERED = 200;
@@ -7,6 +9,8 @@ const TUNES = {
   pisti: { notes: [3, 7, 10, 15], step: 0.09 },
   win: { notes: [3, 3, 7, 10, 7, 10, 15, 19], step: 0.16 },
   chime: { notes: [12, 7], step: 0.25 },
+  settled: { notes: [7, 15], step: 0.14 },
+  wait: { notes: [12, 12, 12, 5], step: 0.17 },
   alarm: { notes: [-5, -9, -12], step: 0.22 },
 };
 
@@ -14,7 +18,7 @@ const muted = () => localStorage.getItem(MUTED) === "yes";
 let audio, played;
 
 export function showMute() {
-  document.querySelector("[data-mute]").setAttribute("aria-pressed", !muted());
+  document.querySelector("[data-mute]")?.setAttribute("aria-pressed", !muted());
 }
 
 export function toggleMute() {
@@ -43,11 +47,10 @@ function sound({ notes, step }) {
   });
 }
 
-function showBanner(cue) {
-  const { kind } = cue.dataset;
+function showBanner(kind, content) {
   const banner = Object.assign(document.createElement("div"), { className: `banner ${kind}`, role: "status" });
   banner.dataset.testid = `banner-${kind}`;
-  banner.append(...cue.cloneNode(true).childNodes);
+  banner.append(...content);
   banner.onanimationend = () => banner.remove();
   document.querySelector(`.banner.${kind}`)?.remove();
   document.body.append(banner);
@@ -58,11 +61,15 @@ export function playCues(root) {
   const opening = !played;
   // The alarm sounds again each time that the camera is lost.
   played = (played ?? []).filter((name) => name !== "lost" || root.querySelector("[data-cue=lost]"));
+  let tune;
   for (const cue of root.querySelectorAll("[data-cue]")) {
     if (played.includes(cue.dataset.cue)) continue;
     played = [...played.slice(-CUES_REMEMBERED), cue.dataset.cue];
     if (opening) continue;
-    if (TUNES[cue.dataset.kind]) sound(TUNES[cue.dataset.kind]);
-    if (cue.hasChildNodes()) showBanner(cue);
+    tune = TUNES[cue.dataset.kind] ?? tune;
+    if (cue.hasChildNodes()) showBanner(cue.dataset.kind, cue.cloneNode(true).childNodes);
+    if (cue.dataset.say && !muted()) speak(cue.dataset.say, (apology) => showBanner("toast", [apology]));
   }
+  // Of cues that come together, the last matters most.
+  if (tune) sound(tune);
 }

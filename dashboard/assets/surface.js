@@ -4,8 +4,11 @@ import { reportAddress, showAddress } from "./address.js";
 import { inTouch, listenToBell } from "./bell.js";
 import { playCues, showMute } from "./cues.js";
 import { patch } from "./patch.js";
+import "./photos.js";
+import { paintPicture } from "./picture.js";
 import { acknowledge, allHandled } from "./post.js";
 import { listenForTaps } from "./taps.js";
+import { showVoice } from "./voice.js";
 
 // Outside Streamlit's own tree, which it may rebuild at any time. It stays hidden until it has its styles.
 const root = Object.assign(document.createElement("div"), { id: "pisti", hidden: true });
@@ -23,7 +26,10 @@ function show(html) {
   patch(root, template.content);
   if (page !== root.querySelector("main")) root.querySelector(".app").scrollTo(0, 0);
   if (dialog !== root.querySelector(".dialog")) root.querySelector(".dialog")?.focus();
+  if (page?.id === "page-tv" && !page.isConnected && document.fullscreenElement) document.exitFullscreen();
   showMute();
+  showVoice();
+  paintPicture(root);
   playCues(root);
 }
 

@@ -1,8 +1,10 @@
 // Turns what people do into taps for dashboard/screen.py.
 
 import { toggleMute } from "./cues.js";
+import { savePicture } from "./picture.js";
 import { readFile, uploadVideo } from "./files.js";
 import { sendTap } from "./post.js";
+import { chooseVoice } from "./voice.js";
 import { dragZone } from "./zone.js";
 
 let pressed;
@@ -21,6 +23,8 @@ function onClick({ target, detail }) {
   const button = target.closest("[data-tap]");
   if (button) send(detail && pressed?.button === button ? pressed.action : button.dataset.tap);
   else if (target.closest("[data-mute]")) toggleMute();
+  else if (target.dataset.savePicture) savePicture(target.dataset.savePicture);
+  else if (target.closest("[data-page=tv]")) document.documentElement.requestFullscreen?.().catch(() => {});
 }
 
 function onSubmit(event) {
@@ -43,9 +47,28 @@ async function onChange({ target }) {
     send(target.dataset.read ?? target.dataset.upload, fields);
     return;
   }
-  if (cookie) document.cookie = `${cookie}=${target.value}; max-age=31536000; samesite=lax`;
+  if (target.dataset.voice) chooseVoice(target.value === "yes", target.dataset.voice);
+  if (cookie) document.cookie = `${cookie}=${encodeURIComponent(target.value)}; max-age=31536000; samesite=lax`;
   const listener = target.closest("[data-change]");
   if (listener) send(listener.dataset.change, { [target.name]: target.value });
+}
+
+/** Enter goes on to the next box. It sends a form only from the last box of a dialog, or from a box that stands alone. */
+function onEnter(event) {
+  const box = event.target;
+  const boxes = [...box.form.querySelectorAll("input:not([type=file], [type=hidden])")];
+  const next = boxes[boxes.indexOf(box) + 1];
+  if (!next && (boxes.length === 1 || box.closest(".dialog"))) return;
+  event.preventDefault();
+  if (next) next.focus();
+  else box.blur();
+}
+
+function onKey(event) {
+  // Streamlit has shortcuts of its own on plain letters.
+  event.stopPropagation();
+  if (event.key === "Escape") document.querySelector("#pisti .dialog .close")?.click();
+  if (event.key === "Enter" && !event.isComposing && event.target.matches("form input")) onEnter(event);
 }
 
 export function listenForTaps(root) {
@@ -53,9 +76,5 @@ export function listenForTaps(root) {
   root.addEventListener("click", onClick);
   root.addEventListener("submit", onSubmit);
   root.addEventListener("change", onChange);
-  root.addEventListener("keydown", (event) => {
-    // Streamlit has shortcuts of its own on plain letters.
-    event.stopPropagation();
-    if (event.key === "Escape") root.querySelector(".dialog .close")?.click();
-  });
+  root.addEventListener("keydown", onKey);
 }

@@ -5,20 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from dashboard import cards, dialogs, scores
+from dashboard import cards, dialogs, scores, sharing
+from dashboard.counting import open_count
+from dashboard.deeds import undo_and_redo as undo_and_redo
 from dashboard.editor import open_editor
-from dashboard.markup import Html, div, join, panel, paragraph, select, span, tag
+from dashboard.markup import Html, div, panel, paragraph, select, span, tag
+from dashboard.pad import open_pad
+from dashboard.replay import Replay
 from dashboard.screen import Fields, Screen
 from engine.game import Game
-from engine.log.commands import RedoLast, UndoLast
-from engine.verdict import Turn, Verdict
-
-
-def undo_and_redo(screen: Screen) -> Html:
-    return join(
-        screen.command_button(screen.say("edit.undo"), UndoLast(), disabled=not screen.shown.can_undo, test="undo"),
-        screen.command_button(screen.say("edit.redo"), RedoLast(), disabled=not screen.shown.can_redo, test="redo"),
-    )
+from engine.verdict import Turn
 
 
 def chosen_round(screen: Screen, game: Game) -> int:
@@ -42,11 +38,11 @@ def round_switch(screen: Screen, game: Game) -> Html:
     return select("round", options, chosen, aria_label=label, data_change=screen.action(switch), test="round")
 
 
-def plays(
-    screen: Screen, game_id: int | None, game: Game, verdict: Verdict, edit: Callable[[Turn], None] | None
-) -> Html:
+def plays(screen: Screen, game_id: int | None, game: Game, place: int, edit: Callable[[Turn], None] | None) -> Html:
+    verdict, setup = game.rounds[place], game.setup_of(place)
+
     def tile(number: int, turn: Turn) -> Html:
-        who = tag("strong", "", f"{number}. " * (number > 0), cards.played_by(screen, game.setup, turn))
+        who = tag("strong", "", f"{number}. " * (number > 0), cards.played_by(screen, setup, turn))
         words = span("words", who, span("hint", screen.say(f"origin.{turn.origin}")), cards.outcome(screen, turn))
         parts = cards.face(turn.card), words, cards.picture(screen, game_id, turn.item, turn.sweep)
         if edit:
@@ -56,15 +52,6 @@ def plays(
     if not verdict.turns:
         return paragraph("hint", screen.say("rounds.no_cards"))
     return div("turns", (tile(number, turn) for number, turn in enumerate(verdict.turns, 1 - len(verdict.up))))
-
-
-def downloads(screen: Screen, game_id: int | None) -> Html:
-    kinds = {"pisti": screen.say("history.as_record"), "csv": screen.say("history.as_sheet"), "json": "JSON"}
-    links = (
-        tag("a", "button", label, href=f"/games/{game_id}.{kind}", download=True, test=f"export-{kind}")
-        for kind, label in kinds.items()
-    )
-    return panel(screen.say("history.download"), div("row", links))
 
 
 def _next_round(screen: Screen, game: Game) -> Html | None:
@@ -79,7 +66,8 @@ def _next_round(screen: Screen, game: Game) -> Html | None:
             screen.button(
                 say("rounds.next_leader"), partial(dialogs.choose_leader, screen, game, None), test="next-leader"
             ),
-            screen.button(say("rounds.by_hand"), partial(dialogs.score_by_hand, screen, game, None), test="add-round"),
+            screen.button(say("pad.title"), partial(open_pad, screen, None), test="add-round"),
+            screen.button(say("count.title"), partial(open_count, screen, None), test="add-counted"),
         ),
     )
 
@@ -101,16 +89,21 @@ def draw(screen: Screen) -> Html:
         screen.button(
             say("rounds.leader"), partial(dialogs.choose_leader, screen, game, round_id), test="change-leader"
         ),
-        screen.button(say("rounds.by_hand"), partial(dialogs.score_by_hand, screen, game, round_id), test="by-hand"),
+        screen.button(say("pad.title"), partial(open_pad, screen, round_id), test="by-hand"),
+        screen.button(say("count.title"), partial(open_count, screen, round_id), test="count-round"),
         screen.button(
             say("rounds.restart"), partial(dialogs.restart_round, screen, round_id), "danger", test="restart"
         ),
     )
-    listed = plays(screen, screen.shown.game_id, game, verdict, partial(open_editor, screen, game, round_id))
-    detail = panel(say("board.round", number=place + 1), scores.breakdown(screen, game, verdict))
+    listed = plays(screen, screen.shown.game_id, game, place, partial(open_editor, screen, game, round_id))
+    detail = panel(
+        say("board.round", number=place + 1),
+        scores.breakdown(screen, game, verdict),
+        Replay(screen, screen.shown.game_id, game, place).buttons(),
+    )
     main = panel(say("rounds.plays"), tools, paragraph("hint", say("board.tap_to_fix")), listed, classes="lead")
     return div(
         "columns",
-        div("stack", totals, detail, _next_round(screen, game), downloads(screen, screen.shown.game_id)),
+        div("stack", totals, detail, _next_round(screen, game), sharing.downloads(screen, screen.shown.game_id, game)),
         main,
     )

@@ -29,7 +29,9 @@ def port(tmp_path_factory):
     """Streamlit starts only once in a process."""
     with socket.create_server(("127.0.0.1", 0)) as listener, pytest.MonkeyPatch.context() as patch:
         patch.setenv("PISTI_HOME", str(tmp_path_factory.mktemp("server")))
-        server, port = build_server(), listener.getsockname()[1]
+        patch.setenv("PISTI_LAN_ADDRESS", "127.0.0.1")
+        port = listener.getsockname()[1]
+        server = build_server(port)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

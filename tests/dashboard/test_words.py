@@ -9,16 +9,24 @@ import pisti
 from dashboard.language import LANGUAGES, phrases, preferred_language
 from dashboard.markup import div, join
 from dashboard.pages.start import TABLES
+from engine.amendments import CHANGEABLE_RULES
+from engine.log.deeds import Act
 from engine.verdict import Origin, Topic
 from pisti.camera_choice import Problem
 from pisti.camera_status import Advice, CameraState
+from pisti.replay import Happening
+from pisti.score_lines import BLUFF_BREAKDOWN, BREAKDOWN, LineState
 from pisti.store import StoreTrouble
 
 _LISTED = {
     "advice": Advice,
     "origin": Origin,
     "problem": Problem,
-    "question": Topic,
+    "deed": Act,
+    "question": set(Topic) - {Topic.ACES, Topic.JACKS, Topic.PISTI_TALLY},
+    "replay": Happening,
+    "rule": CHANGEABLE_RULES,
+    "sheet": (*BREAKDOWN, *BLUFF_BREAKDOWN, *LineState),
     "state": CameraState,
     "table": TABLES,
     "trouble": StoreTrouble,

@@ -1,0 +1,159 @@
+"""Change the running game: names, seats, rules and totals. Each change can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from dashboard import deeds, dialogs, house_rules
+from dashboard.markup import Content, Html, div, field, grid, panel, paragraph, select, span, tag
+from dashboard.screen import Fields, Screen
+from engine.amendments import MAX_ADJUSTMENT, MAX_REASON_LENGTH
+from engine.game import MAX_NAME_LENGTH, Game, Setup
+from engine.log.commands import Adjust, ChangeRules, Command, Impossible, RenamePlayer, SwapSeats, TakeOver
+
+
+def _names(screen: Screen, setup: Setup) -> tuple[str, ...]:
+    return tuple(screen.player_name(setup, player) for player in range(setup.rules.players))
+
+
+def _from_this_round(screen: Screen, game: Game) -> str:
+    return screen.say("change.from_round", number=len(game.rounds) + (not game.in_round))
+
+
+def _ask(
+    screen: Screen,
+    title: str,
+    body: Callable[[], Content],
+    command: Callable[[Fields], Command],
+    refusal: str,
+    on_change: Callable[[Fields], None] | None = None,
+) -> None:
+    """Open a form. `refusal` is the phrase for a command that the game will not take."""
+
+    def save(fields: Fields) -> None:
+        try:
+            screen.finish(command(fields))
+        except (Impossible, ValueError):
+            screen.notify(refusal)
+
+    def draw() -> Html:
+        button = tag("button", "primary", screen.say("edit.save"), test="save")
+        form = screen.form(save, "stack", body(), button, data_change=on_change and screen.action(on_change))
+        return dialogs.dialog(screen, "changing", title, form)
+
+    screen.open(draw)
+
+
+def _name_box(screen: Screen, value: str) -> Html:
+    box = tag("input", name="name", value=value, maxlength=MAX_NAME_LENGTH, required=True, test="new-name")
+    return field(screen.say("change.name"), box)
+
+
+def _rename(screen: Screen, game: Game, player: int) -> None:
+    names = _names(screen, game.setup)
+    _ask(
+        screen,
+        screen.say("change.rename_title", name=names[player]),
+        lambda: (_name_box(screen, names[player]), paragraph("hint", screen.say("change.rename_hint"))),
+        lambda fields: RenamePlayer(player, fields["name"], names),
+        "change.bad_name",
+    )
+
+
+def _take_over(screen: Screen, game: Game, player: int) -> None:
+    names, hint = _names(screen, game.setup), f"{_from_this_round(screen, game)}. {screen.say('change.take_over_hint')}"
+    _ask(
+        screen,
+        screen.say("change.take_over_title", name=names[player]),
+        lambda: (_name_box(screen, ""), paragraph("hint", hint)),
+        lambda fields: TakeOver(player, fields["name"], names),
+        "change.bad_name",
+    )
+
+
+def _swap(screen: Screen, game: Game, player: int) -> None:
+    names, say, rules = _names(screen, game.setup), screen.say, game.setup.rules
+    others = [(other, name) for other, name in enumerate(names) if other != player]
+    spans = ("now", _from_this_round(screen, game)), ("all", say("change.wrong_seats"))
+    _ask(
+        screen,
+        say("change.swap_title", name=names[player]),
+        lambda: (
+            field(say("change.swap_with"), select("other", others, None, test="other")),
+            select("span", spans, "now", aria_label=say("change.when"), test="span"),
+            paragraph("hint", say("change.swap_alone" if rules.sides == rules.players else "change.swap_teams")),
+        ),
+        lambda fields: SwapSeats(player, int(fields["other"]), fields["span"] == "all", names),
+        "refused.impossible",
+    )
+
+
+def _change_rules(screen: Screen, game: Game) -> None:
+    say, draft = screen.say, house_rules.as_fields(game.setup.rules) | {"span": "now"}
+    spans = ("now", _from_this_round(screen, game)), ("all", say("change.rescore"))
+
+    def body() -> Content:
+        effect = say("change.rescore_hint" if draft["span"] == "all" else "change.keep_hint")
+        return (
+            house_rules.controls(screen, draft, with_direction=False),
+            select("span", spans, draft["span"], aria_label=say("change.when"), test="span"),
+            paragraph("hint", effect, test="effect"),
+        )
+
+    def command(fields: Fields) -> Command:
+        return ChangeRules(house_rules.with_fields(game.setup.rules, fields), rescore=fields["span"] == "all")
+
+    _ask(screen, say("change.rules"), body, command, "change.bad_rules", draft.update)
+
+
+def _adjust(screen: Screen, game: Game) -> None:
+    say = screen.say
+    # A phone's number keys have no minus sign.
+    signs = ("-", say("change.take_away")), ("+", say("change.give"))
+    box = partial(tag, "input", required=True)
+    points = box(name="points", type="number", inputmode="numeric", min=1, max=MAX_ADJUSTMENT, test="points")
+    _ask(
+        screen,
+        say("change.adjust"),
+        lambda: (
+            field(say("change.side"), select("side", enumerate(screen.side_names(game)), 0, test="side")),
+            field(say("change.kind"), select("sign", signs, "-", test="sign")),
+            field(say("breakdown.points"), points),
+            field(say("change.reason"), box(name="reason", maxlength=MAX_REASON_LENGTH, test="reason")),
+        ),
+        lambda fields: Adjust(int(fields["side"]), int(fields["sign"] + fields["points"]), fields["reason"]),
+        "change.bad_points",
+    )
+
+
+def _seat(screen: Screen, game: Game, player: int) -> Html:
+    changes = {
+        "rename": (screen.say("change.rename"), _rename),
+        "swap": (screen.say("change.swap"), _swap),
+        "take-over": (screen.say("change.take_over"), _take_over),
+    }
+    buttons = (
+        screen.button(label, partial(change, screen, game, player), test=f"{name}-{player}")
+        for name, (label, change) in changes.items()
+    )
+    name = span("name", screen.player_name(game.setup, player), test="seated")
+    return div(f"seat side{game.setup.rules.side_of(player)}", name, div("row", buttons))
+
+
+def draw(screen: Screen) -> Html:
+    game, game_id, say = screen.shown.game, screen.shown.game_id, screen.say
+    assert game and game_id is not None
+    rules = game.setup.rules
+    seats = (_seat(screen, game, player) for player in range(rules.players))
+    players = panel(say("setup.players"), paragraph("hint", say("change.in_order")), seats)
+    listed = (
+        (say(f"rule.{rule}"), house_rules.value_name(screen, rule, getattr(rules, rule)))
+        for rule in house_rules.rules_in_play(rules)
+    )
+    buttons = (
+        screen.button(say("change.rules"), partial(_change_rules, screen, game), test="change-rules"),
+        screen.button(say("change.adjust"), partial(_adjust, screen, game), test="adjust"),
+    )
+    terms = panel(say("setup.rules"), div("plain pairs", grid((), listed, test="rules")), div("row", buttons))
+    return div("halves", div("stack", players, terms), deeds.list_of_changes(screen, game_id, with_undo=True))

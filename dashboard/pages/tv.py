@@ -1,0 +1,30 @@
+"""The score for a screen across the room: large, and with nothing to press."""
+
+from __future__ import annotations
+
+from dashboard import cards, questions, scores, settling, standings
+from dashboard.markup import Html, div, heading, join, paragraph
+from dashboard.pages import board
+from dashboard.screen import Screen
+from engine.game import Game
+
+_LAST_PLAYS = 4
+
+
+def _table(screen: Screen, game: Game) -> Html:
+    """Whose turn it is, and what the table should know or answer."""
+    if game.winner is not None:
+        name = screen.side_name(game.setup, game.winner)
+        return div("whose", heading("", f"{screen.say('board.won')} {name}", test="winner"))
+    if game.in_round and (asked := questions.first_askable(screen.shown)):
+        return div("call wait", div("words", screen.question(asked.setup, asked.verdict, asked.question)), test="asked")
+    turns = game.rounds[-1].turns[-_LAST_PLAYS:] if game.in_round and not screen.hides_cards else ()
+    return join(board.whose_turn(screen, game), div("fresh", (cards.face(turn.card) for turn in turns), test="fresh"))
+
+
+def draw(screen: Screen) -> Html:
+    hint, tally = paragraph("hint way-out", screen.say("tv.hint")), standings.tonight(screen)
+    if not (game := screen.shown.game):
+        return join(div("idle", heading("", screen.say("tv.waiting"), test="waiting")), tally, hint)
+    call = settling.strip(screen, controls=False)
+    return join(scores.sides(screen, game), call, div("now", _table(screen, game)), tally, hint)
