@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 
 from datasets.films.film import Film
-from datasets.films.plan import Effect, FilmPlan, Level, Mishap, View
+from datasets.films.plan import Effect, FilmPlan, Habit, Level, Mishap, View
 from datasets.films.writer import DEFAULT_CRF, write_film
 from datasets.material import builtin_material
 from datasets.packages import MaterialError, packaged_material
@@ -28,6 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--clockwise", action="store_true")
     add("--mishap", choices=[mishap.value for mishap in Mishap], nargs="+", action="extend", default=[])
     add("--effect", choices=[effect.value for effect in Effect], nargs="+", action="extend", default=[])
+    add("--habit", choices=[habit.value for habit in Habit], nargs="+", action="extend", default=[])
     add("--size", type=int, nargs=2, default=default.size, metavar=("WIDTH", "HEIGHT"))
     add("--fps", type=float, default=default.fps)
     add("--view", choices=[view.value for view in View], default=default.view)
@@ -59,6 +60,7 @@ def main(arguments: list[str] | None = None) -> None:
             look=options.look,
             mishaps=frozenset(options.mishap),
             effects=frozenset(options.effect),
+            habits=frozenset(options.habit),
             max_plays=options.max_plays,
         )
         held_out = options.packaged == "held-out"

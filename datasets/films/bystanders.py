@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Sequence
 
 from datasets.films.plan import Mishap
 from datasets.films.scene import REACH_TIME, Scene
 from datasets.films.stage import Kind, Pose
+from engine.cards import Card
 
 _CLEAR_OF_PILE = 1.5
 
@@ -22,6 +24,32 @@ def idle_hand(scene: Scene, player: int) -> None:
         time = fidget + 0.3
         path += [(fidget, path[-1][1]), (time, place + scene.scatter(0.25))]
     scene.reach(player, path, left_arm=True)
+
+
+def reach_across(scene: Scene, player: int) -> None:
+    """An arm stretches over the pile for something on the far side. Play waits for it."""
+    far = scene.pile_place - scene.layout.seats[player] * complex(2, scene.rng.uniform(-0.6, 0.6))
+    scene.reach(player, [(scene.wait(REACH_TIME), far), (scene.wait(0.3, 1.5), far + scene.scatter(0.3))], left_arm=True)
+    scene.wait(0.2)
+
+
+def hold_cards(scene: Scene, player: int, cards: Sequence[Card], place: complex, kind: Kind, seconds: float) -> float:
+    """A fan of `cards` comes into view, sways at `place`, and leaves. Returns when it is gone; the clock stays."""
+    seat, rest, rng = scene.layout.seats[player], scene.layout.hands[player], scene.rng
+    path, unsteady = [(scene.now + REACH_TIME, place)], rng.uniform(0.01, 0.12)
+    while path[-1][0] < scene.now + seconds:
+        path.append((path[-1][0] + rng.uniform(0.3, 0.8), place + scene.scatter(unsteady)))
+    scene.reach(player, path, grip=rng.uniform(0.3, 0.55), left_arm=True)
+    path.append((path[-1][0] + REACH_TIME, rest))
+    upright = scene.askew(seat, 0.2)
+    for number, card in enumerate(cards):
+        along = number - (len(cards) - 1) / 2
+        offset, time = -0.24j * along * seat, scene.now
+        piece = scene.stage.add(kind, time, Pose(rest + offset, upright + 0.22 * along, 1), card)
+        for then, at in path:
+            piece.move(time, then, piece.pose._replace(at=at + offset))
+            piece.vanishes = time = then
+    return path[-1][0]
 
 
 def serve_tea(scene: Scene) -> None:

@@ -14,7 +14,7 @@ def lay_out(scene: Scene, deal: Deal, dealer: int) -> None:
     """Put down the stock over its face-up bottom card, lay the centre cards, and turn up as many as it takes."""
     stage, place, seat = scene.stage, scene.layout.stocks[dealer], scene.layout.seats[dealer]
     held = Pose(scene.layout.hands[dealer], scene.askew(place, 0.2))
-    outwards = place / abs(place)
+    outwards, scene.pile_place = place / abs(place), 0
     bottom = stage.add(Kind.CARD, scene.now, held._replace(face_up=1), deal.bottom)
     pack = stage.add(Kind.PACK, scene.now, held)
     start, end = scene.now, scene.wait(REACH_TIME)
@@ -75,6 +75,19 @@ def count_heaps(scene: Scene) -> None:
         for piece in reversed(heap):
             piece.move(start, end, Pose(home + scene.scatter(0.12), scene.askew(home, 0.15)))
         scene.wait(0.8)
+
+
+def riffle(scene: Scene, dealer: int) -> None:
+    """Riffle the pack over the middle of the table so that the camera sees two dozen faces go by."""
+    seat = scene.layout.seats[dealer]
+    held = Pose(0.3 * seat, scene.askew(seat, 0.3), 1)
+    start = scene.wait(REACH_TIME)
+    for card in scene.rng.permutation(len(DECK))[:24].tolist():
+        face = scene.stage.add(Kind.CARD, scene.now, held._replace(at=held.at + scene.scatter(0.08)), card)
+        face.vanishes = scene.wait(0.07, 0.25)
+    for left_arm, side in ((True, 0.45j), (False, -0.45j)):
+        scene.reach(dealer, [(time, held.at + side * seat) for time in (start, scene.now)], left_arm=left_arm)
+    scene.wait(1.5, 2.5)
 
 
 def gather_and_shuffle(scene: Scene, dealer: int) -> None:

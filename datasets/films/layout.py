@@ -9,11 +9,13 @@ import cv2
 import numpy as np
 
 from datasets.drawing import Array, placement, project
-from datasets.films.plan import FilmPlan, View
+from datasets.films.plan import FilmPlan, Habit, View
 
 _HALF_FIELD_OF_VIEW = math.radians(17)
 _CLEAR_OF_PILE = 2.8
 _CLEAR_OF_EACH_OTHER = 2.2
+_STOCK_BESIDE_PILE = 1.55
+_NEED_ROOM = {Habit.SPRAWL, Habit.FANNED, Habit.WANDER, Habit.FANS}
 
 
 def seen_through(to_picture: Array, size: tuple[int, int]) -> Array:
@@ -28,8 +30,15 @@ class Layout:
     def __init__(self, plan: FilmPlan) -> None:
         rng, players = plan.look_rng("layout"), plan.rules.players
         drawn_width, short_side = rng.uniform(90, 190), min(plan.size)
+        habits, habit_rng = plan.habits, plan.look_rng("habits")
+        if Habit.FAR in habits:
+            drawn_width = habit_rng.uniform(74, 82)
+        elif habits & _NEED_ROOM:
+            drawn_width = habit_rng.uniform(90, 135)
         self.card_width = (plan.card_width or drawn_width) * short_side / 720
         self.tilt = rng.uniform(40, 55) if plan.view == View.LOW else rng.uniform(0, 10)
+        if Habit.LAPTOP in habits:
+            self.tilt = habit_rng.uniform(50, 58)
         nearness = math.tan(_HALF_FIELD_OF_VIEW) * self.card_width / (plan.size[1] / 2)
         tilt = math.radians(self.tilt)
         perspective = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -nearness * math.sin(tilt), 1]])
@@ -48,14 +57,16 @@ class Layout:
         for side in range(plan.rules.sides):
             self.heaps.append(self._free_place(self.seats[side] * cmath.rect(1, -0.4), self.heaps))
         self.stocks = [self._free_place(seat * cmath.rect(1, 0.4), self.heaps) for seat in self.seats]
+        if Habit.STOCK_NEAR in habits:
+            self.stocks = [_STOCK_BESIDE_PILE * stock / abs(stock) for stock in self.stocks]
         self.glass = self._free_place(-self.seats[0] * cmath.rect(1, 0.8), self.heaps + self.stocks)
 
-    def _depth_in_sight(self, place: complex) -> float:
+    def depth_in_sight(self, place: complex) -> float:
         return cv2.pointPolygonTest(self._in_sight, (place.real, place.imag), True)
 
     def _out_of_sight(self, direction: complex) -> complex:
         place = direction
-        while self._depth_in_sight(place) > -1.3:
+        while self.depth_in_sight(place) > -1.3:
             place += direction / 4
         return place
 
@@ -64,7 +75,7 @@ class Layout:
 
         def drawback(place: complex) -> float:
             crowding = sum(max(0, _CLEAR_OF_EACH_OTHER - abs(place - other)) for other in taken)
-            hidden = max(0, 0.8 - self._depth_in_sight(place))
+            hidden = max(0, 0.8 - self.depth_in_sight(place))
             return (
                 abs(cmath.phase(place / direction)) + 6 * crowding + 0.6 * hidden + 0.2 * abs(place - 3.3 * direction)
             )

@@ -11,7 +11,7 @@ import numpy as np
 from datasets.camera import glare
 from datasets.drawing import Array, pick, placement, project
 from datasets.films.layout import Layout
-from datasets.films.plan import Effect, FilmPlan, Mishap
+from datasets.films.plan import Effect, FilmPlan, Habit, Mishap
 from datasets.films.script import Script
 
 _BUMP_SECONDS = 0.4
@@ -19,6 +19,7 @@ _LIGHT_CHANGE_SECONDS = 0.6
 _DRIFT_PER_SECOND = 0.08
 _SOFT_SECONDS = 3.5
 _NOISE_ROWS = 64
+_FADE_SECONDS, _DIM_LIGHT = 1.5, 0.4
 
 
 class _Setting(NamedTuple):
@@ -51,19 +52,31 @@ class Lens:
         self._glare = cv2.cvtColor(cv2.convertScaleAbs(spot, alpha=330), cv2.COLOR_GRAY2BGR)
 
         self._noise: Array | None = None
-        if Effect.NOISE in plan.effects:
+        if Effect.NOISE in plan.effects or Habit.DIM in plan.habits:
             shape = height + _NOISE_ROWS, width, 3
             self._noise = rng.integers(0, 11, shape, np.uint8) + rng.integers(0, 11, shape, np.uint8)
         self._last: tuple[Array, _Setting, Array] | None = None
+        self._knock_period, self._sway_phases = rng.uniform(3, 7), rng.uniform(0, math.tau, (3, 3))
+
+    def _unsteadiness(self, time: float) -> Array:
+        """How far the camera is off its aim: across and down in card widths, and its turn."""
+        off = np.zeros(3)
+        if Habit.HAND_HELD in self._plan.habits:
+            waves = np.sin(time * np.array([0.17, 1.1, 7]) + self._sway_phases) @ (0.45, 0.06, 0.008)
+            off += waves * (1, 0.6, 0.1)
+        knock, since = divmod(time, self._knock_period)
+        if Habit.WOBBLE in self._plan.habits and since < 0.6:
+            off += 0.12 * (1 - since / 0.6) * math.sin(28 * since) * np.cos(knock + self._sway_phases[0]) * (1, 1, 0.08)
+        return off
 
     def to_picture(self, time: float) -> Array:
         """Where the camera points. A bump swings it past its new aim before it settles."""
-        share = min(1, (time - self._bumped) / _BUMP_SECONDS)
-        if share <= 0:
+        share, off = min(1, max(0, (time - self._bumped) / _BUMP_SECONDS)), self._unsteadiness(time)
+        if not share and not off.any():
             return self._layout.to_picture
         swing = 1 - (1 - share) * math.cos(3 * math.pi * share)
-        (x, y), (across, down) = self._layout.pile_in_picture, swing * self._bump
-        jolt = placement(x + across, y + down, swing * self._bump_angle) @ placement(-x, -y)
+        (x, y), (across, down) = self._layout.pile_in_picture, swing * self._bump + off[:2] * self._layout.card_width
+        jolt = placement(x + across, y + down, swing * self._bump_angle + off[2]) @ placement(-x, -y)
         return np.asarray(jolt @ self._layout.to_picture)
 
     def _setting(self, time: float) -> _Setting:
@@ -75,10 +88,15 @@ class Lens:
         blur, soft_for = 0, (time - self._script.start) % self._soft_period - (self._soft_period - _SOFT_SECONDS)
         if Effect.SOFT_FOCUS in effects and soft_for > 0:
             blur = 2 * round(0.03 * card_width * math.sin(math.pi * soft_for / _SOFT_SECONDS) ** 0.5) + 1
+        if Habit.DIM in self._plan.habits:
+            light, blur = light * _DIM_LIGHT, max(blur, 2 + (card_width > 120))
+        if self._script.during(Mishap.FADE, time):
+            fade = self._script.incidents[Mishap.FADE]
+            light *= max(0, 1 - min(time - fade.start, fade.end - time) / _FADE_SECONDS)
         return _Setting((light * (1 + drift), light, light * (1 - drift)), blur)
 
     def _expose(self, picture: Array, setting: _Setting) -> Array:
-        if Effect.GLARE in self._plan.effects:
+        if Effect.GLARE in self._plan.effects or Habit.GLARE in self._plan.habits:
             picture = picture.copy()
             picture[self._glare_region] = cv2.add(picture[self._glare_region], self._glare)
         if setting.blur > 1:

@@ -14,6 +14,8 @@ from datasets.films.layout import seen_through
 from datasets.films.props import TABLE_PIXELS, Props
 from datasets.films.stage import Kind, Piece, Pose, Stage
 
+_NEARER = 1.45
+
 
 class _Sighting(NamedTuple):
     piece: Piece
@@ -40,7 +42,7 @@ class Painter:
     def _draw(self, picture: Array, sightings: list[_Sighting]) -> None:
         for piece, (at, angle, face_up), travel in sightings:
             edge_on = np.diag([max(0.1, abs(math.cos(math.pi * face_up))), 1, 1])
-            to_table = placement(at.real, at.imag, angle) @ edge_on
+            to_table = placement(at.real, at.imag, angle, _NEARER if piece.kind is Kind.LIFTED_CARD else 1) @ edge_on
             cutout = self._props.cutout(piece, face_up > 0.5)
             cutout.paste(picture, to_table, self._to_picture, self._in_sight, travel * cmath.rect(1, -angle))
 

@@ -43,6 +43,35 @@ class Mishap(StrEnum):
     COVERED = "covered"  # The lens is covered for three plays.
     MID_ROUND = "mid-round"  # The film starts after some plays.
     PALMED = "palmed"  # Four cards in a row are laid under the palm, and show only when it lifts.
+    FADE = "fade"  # The picture fades to black and back, with cards on the pile.
+    HELD_UP = "held-up"  # A player holds a card between the camera and the pile, and plays it a turn later.
+    RIFFLE = "riffle"  # Before the deal, the pack is riffled with its faces to the camera.
+
+
+class Habit(StrEnum):
+    """How one family sets up and plays, all film long."""
+
+    LAPTOP = "laptop"  # The camera is 50 to 58 degrees from overhead.
+    FAR = "far"  # Cards are 74 to 82 pixels wide at 720p.
+    DIM = "dim"  # Little light: soft focus, low contrast and noise.
+    GLARE = "glare"  # A lamp's reflection lies on the pile.
+    WOBBLE = "wobble"  # The table is knocked every few seconds.
+    HAND_HELD = "hand-held"  # The camera drifts, turns and trembles all the time.
+    SPRAWL = "sprawl"  # Cards land up to a card's width from the middle.
+    NEAT = "neat"  # Each card is laid squarely on the last.
+    FANNED = "fanned"  # Each card is laid a little further along, so that the whole pile stays readable.
+    WANDER = "wander"  # Each new pile starts somewhere else.
+    STOCK_NEAR = "stock-near"  # The stock and its bottom card touch the pile.
+    OPEN_HEAPS = "open-heaps"  # Captured cards stay face up.
+    FANS = "fans"  # One player's cards come into view, again and again.
+    SCOOP = "scoop"  # The pile is lifted out of the picture, not dragged.
+    EAGER = "eager"  # The next card is on its way while the pile is still leaving.
+    FINGERS = "fingers"  # Fingers cover an index, and stay on the card for a moment.
+    CROSSING = "crossing"  # Arms reach across the pile.
+    THINKING = "thinking"  # Now and then a player thinks for 10 to 40 seconds.
+
+
+WAYS_TO_LAY = frozenset({Habit.SPRAWL, Habit.NEAT, Habit.FANNED})
 
 
 class Effect(StrEnum):
@@ -76,6 +105,7 @@ class FilmPlan:
     look: int | None = None
     mishaps: Set[Mishap] = frozenset()
     effects: Set[Effect] = frozenset()
+    habits: Set[Habit] = frozenset()
     max_plays: int | None = None
 
     def __post_init__(self) -> None:
@@ -84,7 +114,9 @@ class FilmPlan:
         object.__setattr__(self, "view", View(self.view))
         object.__setattr__(self, "mishaps", frozenset(map(Mishap, self.mishaps)))
         object.__setattr__(self, "effects", frozenset(map(Effect, self.effects)))
+        object.__setattr__(self, "habits", frozenset(map(Habit, self.habits)))
         faults = {
+            "choose one of sprawl, neat and fanned": len(self.habits & WAYS_TO_LAY) > 1,
             "seeds cannot be negative": min(self.seed, self.look or 0) < 0,
             "a film needs at least one round and one play": self.plays < 1,
             "the frame rate must be between 5 and 60": not 5 <= self.fps <= 60,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from datasets.films.plan import Habit
 from datasets.films.scene import GRIP, REACH_TIME, Scene
 from datasets.films.stage import Kind, Piece, Pose
 from engine.cards import Card
@@ -25,7 +26,7 @@ class Manner(Enum):
 def lay(scene: Scene, player: int, card: Card, manner: Manner, *, stay: bool = False) -> None:
     """Play a card; the clock stops as it lands or is uncovered. With `stay`, the arm is left for `sweep` to script."""
     seat, hidden = scene.layout.seats[player], manner in (Manner.UNDER_THE_HAND, Manner.PALMED)
-    target = Pose(scene.scatter(0.36), scene.askew(seat, 0.3 if hidden else 0.7), 1)
+    target = scene.landing(seat, 0.3 if hidden else 0.7)
     if scene.pile and scene.pile[-1].kind is Kind.UNREADABLE_CARD:
         target = scene.pile[-1].pose
     spin = scene.rng.uniform(-2, 2) if manner is Manner.TOSSED else 0
@@ -39,11 +40,15 @@ def lay(scene: Scene, player: int, card: Card, manner: Manner, *, stay: bool = F
         for under in scene.pile:
             at, angle, face_up = under.pose
             # Shrinking towards the middle keeps a long pile from creeping into a heap.
-            pushed = Pose(0.9 * at + push + scene.scatter(0.12), angle + scene.rng.uniform(-0.2, 0.2), face_up)
+            pushed = Pose(0.9 * at + 0.1 * scene.pile_place + push + scene.scatter(0.12), angle + scene.rng.uniform(-0.2, 0.2), face_up)
             under.move(landing, landing + 0.15, pushed)
     if manner is not Manner.TOSSED and not stay:
         path = [(landing, target.at), (landing + (0.45 if hidden else 0.15), piece.pose.at)]
-        scene.reach(player, path, grip=_PALM_GRIP if hidden else GRIP)
+        grip = _PALM_GRIP if hidden else GRIP
+        if scene.has(Habit.FINGERS) and not hidden:
+            grip = scene.rng.uniform(-0.25, 0.2)
+            path.append((landing + scene.rng.uniform(0.25, 0.7), piece.pose.at))
+        scene.reach(player, path, grip=grip)
     if manner is Manner.PALMED:
         scene.wait(0.6)
 
@@ -63,6 +68,7 @@ def sweep(
     """
     side = scene.plan.rules.side_of(player)
     home, top = scene.layout.heaps[side], cards[-1]
+    home = scene.layout.hands[player] if scene.has(Habit.SCOOP) else home
     outwards, at_once = home / abs(home), manner in (Manner.SLAPPED, Manner.UNDER_THE_HAND)
     touch = scene.now if at_once else scene.wait(0.7, 1.5) if scene.plan.lively else scene.wait(1.3, 2)
     start = scene.wait(0.15, 0.26)
@@ -74,14 +80,18 @@ def sweep(
         if marker and marker_near and piece is top:
             piece.move(start, end, Pose(_MARKER_NEAR_PILE * outwards, scene.askew(1j * outwards, 0.1), 1))
         else:
-            piece.move(start, end, Pose(home + piece.pose.at / 3, piece.pose.angle, piece.pose.face_up))
+            piece.move(start, end, Pose(home + (piece.pose.at - scene.pile_place) / 3, piece.pose.angle, piece.pose.face_up))
     if marker and not marker_near:
         sticking_out = home + outwards * complex(scene.rng.uniform(-0.1, 0.4), -0.55)
         top.move(end, end + 0.25, Pose(sticking_out, scene.askew(1j * outwards, 0.3), 1))
     for piece in cards[:-1] if marker else cards:
-        piece.move(end, end + 0.25, Pose(home + scene.scatter(0.12), scene.askew(outwards, 0.15)))
+        face_up, untidy = (piece.pose.face_up, 3) if scene.has(Habit.OPEN_HEAPS) else (0, 1)
+        place, angle = home + scene.scatter(0.12 * untidy), scene.askew(outwards, 0.15 * untidy)
+        piece.move(end, end + 0.25, Pose(place, angle, face_up))
     scene.heaps[side] += cards
     scene.pile = [piece for piece in scene.pile if piece not in cards]
+    if scene.has(Habit.WANDER) and not scene.pile:
+        scene.wander()
     scene.wait(0.1 if scene.plan.lively else 0.4)
     return start
 

@@ -82,4 +82,4 @@ class Props:
             return self._others[piece.kind]
         if not face_up:
             return self._back
-        return self._faces[piece.which] if piece.kind is Kind.CARD else self._blank
+        return self._blank if piece.kind is Kind.UNREADABLE_CARD else self._faces[piece.which]

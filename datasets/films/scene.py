@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from datasets.films.layout import Layout
-from datasets.films.plan import FilmPlan, Mishap
+from datasets.films.plan import FilmPlan, Habit, Mishap
 from datasets.films.stage import Kind, Piece, Pose, Stage
 
 REACH_TIME = 0.4
@@ -27,7 +27,7 @@ class Incident:
 class Scene:
     def __init__(self, plan: FilmPlan, layout: Layout) -> None:
         self.plan, self.layout, self.rng, self.stage = plan, layout, plan.rng("acting"), Stage()
-        self.now = 0.0
+        self.now, self.pile_place = 0.0, 0j
         self.pile: list[Piece] = []
         self.heaps: list[list[Piece]] = [[] for _ in layout.heaps]
         self.stock: list[Piece] = []
@@ -44,6 +44,28 @@ class Scene:
     def askew(self, direction: complex, spread: float) -> float:
         """The angle of a card whose long side lies roughly along `direction`."""
         return cmath.phase(direction) - math.pi / 2 + self.rng.uniform(-spread, spread)
+
+    def has(self, habit: Habit) -> bool:
+        return habit in self.plan.habits
+
+    def landing(self, seat: complex, spread: float) -> Pose:
+        """Where the next card comes to rest, face up."""
+        place, angle = self.pile_place + self.scatter(1 if self.has(Habit.SPRAWL) else 0.36), self.askew(seat, spread)
+        if self.pile and self.has(Habit.NEAT):
+            under = self.pile[-1].pose
+            return Pose(under.at + self.scatter(0.04), under.angle + self.rng.uniform(-0.04, 0.04), 1)
+        if self.has(Habit.FANNED):
+            along = len(self.pile) % 10
+            return Pose(self.pile_place + 0.24 * along - 1 + self.scatter(0.04), 0.07 * along - 0.3, 1)
+        return Pose(place, angle, 1)
+
+    def wander(self) -> None:
+        """Choose where the next pile starts: in sight, and clear of the heaps and the stock."""
+        taken = [*self.layout.heaps, *(piece.pose.at for piece in self.stock)]
+        for place in (self.scatter(2.2) for _ in range(30)):
+            if self.layout.depth_in_sight(place) > 1.3 and all(abs(place - other) > 1.8 for other in taken):
+                self.pile_place = place
+                return
 
     @contextmanager
     def incident(self, mishap: Mishap) -> Iterator[None]:

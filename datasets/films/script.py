@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from datasets.films import bystanders, dealer, players
 from datasets.films.layout import Layout
-from datasets.films.plan import Effect, FilmPlan, Mishap
+from datasets.films.plan import Effect, FilmPlan, Habit, Mishap
 from datasets.films.players import Manner
 from datasets.films.scene import Incident, Scene
-from datasets.films.stage import Stage
+from datasets.films.stage import Kind, Stage
 from datasets.films.story import Story, misdeal, stories
 from engine.round import Capture
 from engine.rules import PLAYS_IN_ROUND
@@ -56,6 +56,7 @@ class _RoundActor:
         self._game, self._captures = story.replay()
         self._dealer = (self._game.leader - 1) % scene.plan.rules.players
         self._began: dict[Mishap, float] = {}
+        self._fan_gone = 0.0
 
     def act(self) -> Take:
         scene, story = self._scene, self._story
@@ -83,8 +84,36 @@ class _RoundActor:
         if story.starts(Mishap.TAKEN_BACK, turn):
             with scene.incident(Mishap.TAKEN_BACK):
                 players.take_back(scene, story.players[turn], self._game.plays[story.mishaps[Mishap.TAKEN_BACK][-1]])
+        if story.starts(Mishap.FADE, turn):
+            with scene.incident(Mishap.FADE):
+                scene.wait(4, 6)
+            scene.wait(1)
+        if story.starts(Mishap.HELD_UP, turn):
+            with scene.incident(Mishap.HELD_UP):
+                later, place = self._game.plays[turn + scene.plan.rules.players], scene.pile[-1].pose.at
+                scene.now = bystanders.hold_cards(scene, story.players[turn], [later], place, Kind.LIFTED_CARD, 2)
         if scene.plan.lively and scene.rng.random() < 0.12:
             bystanders.idle_hand(scene, int(scene.rng.integers(scene.plan.rules.players)))
+        self._indulge_habits(turn)
+
+    def _indulge_habits(self, turn: int) -> None:
+        scene, story, rng = self._scene, self._story, self._scene.rng
+        if turn - 1 in story.unreadable:
+            return
+        if scene.has(Habit.THINKING) and rng.random() < 0.05:
+            scene.wait(10, 40)
+        if scene.has(Habit.CROSSING) and rng.random() < 0.15:
+            bystanders.reach_across(scene, int(rng.integers(scene.plan.rules.players)))
+        if scene.has(Habit.FANS) and scene.now > self._fan_gone and rng.random() < 0.6:
+            seats = scene.layout.seats
+            nearest = max(range(len(seats)), key=lambda player: seats[player].imag)
+            turns = [later for later in range(turn, len(story.players)) if story.in_one_deal(turn, later)]
+            held = [later for later in turns if story.players[later] == nearest]
+            if held and held[0] > turn:
+                place = scene.pile_place + seats[nearest] * complex(rng.uniform(1.5, 2.3), rng.uniform(-1, 1))
+                cards = [self._game.plays[later] for later in held]
+                seconds = min(rng.uniform(1, 3), 1.0 * (held[0] - turn))
+                self._fan_gone = bystanders.hold_cards(scene, nearest, cards, place, Kind.CARD, seconds)
 
     def _manner(self, turn: int, sweeps: bool) -> Manner:
         chance, lively = self._scene.rng.random(), self._scene.plan.lively
@@ -119,11 +148,16 @@ class _RoundActor:
             scene.wait(0.8, 1.5)
             self.take.sweeps.append(players.pull_from_under(scene, story.players[turn - 1]))
 
+    def _in_mishap(self, turn: int) -> bool:
+        return any(turn in span or turn + 1 in span for span in self._story.mishaps.values())
+
     def _after_turn(self, turn: int, capture: Capture | None) -> None:
         """Leave the card in sight until the next one sets off, which takes another 0.4 s to land."""
         scene, story = self._scene, self._story
         if turn in story.unreadable and not capture:
             scene.wait(0.1)
+        elif capture and scene.has(Habit.EAGER) and story.in_one_deal(turn, turn + 1) and not self._in_mishap(turn):
+            scene.now = self.take.sweeps[-1] + scene.rng.uniform(0.1, 0.4)
         elif scene.plan.lively:
             scene.wait(0.25 + min(scene.rng.exponential(0.65), 3))
         else:
@@ -141,6 +175,9 @@ def write_script(plan: FilmPlan, layout: Layout) -> Script:
     scene = Scene(plan, layout)
     takes: list[Take] = []
     scene.wait(1.5)
+    if Mishap.RIFFLE in plan.mishaps:
+        with scene.incident(Mishap.RIFFLE):
+            dealer.riffle(scene, plan.rules.players - 1)
     if Mishap.MISDEAL in plan.mishaps:
         with scene.incident(Mishap.MISDEAL):
             _RoundActor(scene, misdeal(plan)).act()

@@ -16,6 +16,7 @@ from typing import NamedTuple
 class Kind(Enum):
     CARD = auto()
     UNREADABLE_CARD = auto()
+    LIFTED_CARD = auto()
     PACK = auto()
     GLASS = auto()
     ARM = auto()

@@ -54,8 +54,10 @@ def _chances(story: Story, captures: list[Capture | None], mishap: Mishap) -> It
         plain_capture = capture is not None and not capture.pisti_points
         first = last = turn
         match mishap:
-            case Mishap.PAUSE:
+            case Mishap.PAUSE | Mishap.FADE:
                 fits = on_a_card
+            case Mishap.HELD_UP:
+                fits = on_a_card and story.in_one_deal(turn, turn + players)
             case Mishap.TAKEN_BACK:
                 last = turn + players
                 fits = on_a_card and story.in_one_deal(turn, last)
@@ -124,7 +126,7 @@ def _story(rng: Rng, plan: FilmPlan, leader: int, turns: int, mishaps: list[Mish
 
 def stories(plan: FilmPlan) -> Iterator[Story]:
     rng = plan.rng("cards")
-    outside_play = {Mishap.COUNTING, Mishap.MISDEAL, Mishap.WRONG_DEALER}
+    outside_play = {Mishap.COUNTING, Mishap.MISDEAL, Mishap.WRONG_DEALER, Mishap.RIFFLE}
     for number, done in enumerate(range(0, plan.plays, PLAYS_IN_ROUND)):
         leader = max(0, number - (Mishap.WRONG_DEALER in plan.mishaps)) % plan.rules.players
         mishaps = [] if number else sorted(plan.mishaps - outside_play)

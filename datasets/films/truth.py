@@ -61,6 +61,7 @@ def truth_of(plan: FilmPlan, layout: Layout, script: Script) -> dict[str, Any]:
         "pile": [round(pixel) for pixel in layout.pile_in_picture],
         "seats": [round(angle, 1) for angle in layout.seat_angles],
         "effects": sorted(effect.value for effect in plan.effects),
+        "habits": sorted(habit.value for habit in plan.habits),
         "mishaps": {
             mishap.value: {
                 "start": round(incident.start - script.start, 2),

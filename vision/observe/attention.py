@@ -1,0 +1,107 @@
+"""Choose the windows to look at and the scale to look at them, within a budget."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from vision.geometry import Array
+from vision.observe.changes import Window, grown
+from vision.reading import Reading
+from vision.reading.types import BEST_SIZE
+
+# The budget counts the pixels given to the finder, not seconds, so that every machine observes a film alike.
+_PIXELS_A_SECOND, _MOST_SAVED = 330_000, 1_500_000
+# A place's heat counts its recent looks. Each beyond the first few makes it wait this many seconds for the next.
+_COOLING_SECONDS, _FREE_LOOKS, _WAIT_PER_LOOK = 1.5, 3.5, 0.1
+_LEAST_SPOTS = 5
+# In card widths: the margin round a change, and the least side of a window.
+_MARGIN, _LEAST_SIDE = 0.3, 1.7
+_DIAGONAL, _USUAL_INDEX = 1.3, 0.15
+_SMALLEST_CARD_SEEN, _LARGEST_CARD_NEEDED, _MOST_ENLARGEMENT = 64, 100, 1.5
+_SURE = 0.9
+_SEARCH_AFTER_SECONDS, _SEARCH_EVERY_SECONDS = 15, 2
+
+
+class CardSize:
+    """How large cards are in this picture, in pixels, going by the latest that were read."""
+
+    def __init__(self, longest_side: int) -> None:
+        self._usual_scale = min(1, 1536 / longest_side)
+        self._indices, self._widths = deque[float](maxlen=25), deque[float](maxlen=15)
+        self.width, self.scale = longest_side / 11, self._usual_scale
+        self._read_t = self._searched_t = -math.inf
+
+    def scales(self, t: float) -> tuple[float, ...]:
+        """One scale while cards are being read, and now and then others when they are not."""
+        if t - self._read_t < _SEARCH_AFTER_SECONDS or t - self._searched_t < _SEARCH_EVERY_SECONDS * bool(self._indices):
+            return (self.scale,)
+        self._searched_t = t
+        return self._usual_scale, self._usual_scale / 2.2
+
+    def learn(self, t: float, readings: Sequence[Reading]) -> None:
+        if not (sure := [reading for reading in readings if reading.confidence > _SURE]):
+            return
+        self._read_t = t
+        self._indices.extend(reading.size for reading in sure[:4])
+        self._widths.extend(
+            abs(first.centre - second.centre) / _DIAGONAL
+            for place, first in enumerate(sure)
+            for second in sure[:place]
+            if first.card == second.card and first.faces(second)
+        )
+        index = statistics.median(self._indices)
+        self.width = statistics.median(self._widths) if self._widths else index / _USUAL_INDEX
+        enough = min(BEST_SIZE / index, _LARGEST_CARD_NEEDED / self.width)
+        self.scale = min(_MOST_ENLARGEMENT, max(enough, _SMALLEST_CARD_SEEN / self.width))
+
+
+class Attention:
+    """The newest change goes first. A place that keeps changing, such as a swaying hand of cards, waits its turn."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._heat, self._looked_t = np.zeros(shape, np.float32), np.full(shape, -math.inf)
+        self._saved, self._t = float(_MOST_SAVED), -math.inf
+
+    def windows(self, t: float, landed: Array, others: Array, card_spots: float) -> Iterator[Window]:
+        """Call `spend` for each window before taking the next. `card_spots` is a card's width."""
+        self._saved = min(_MOST_SAVED, self._saved + _PIXELS_A_SECOND * (t - self._t))
+        self._heat *= math.exp((self._t - t) / _COOLING_SECONDS)
+        self._t, due = t, landed | others
+        if np.count_nonzero(due) < _LEAST_SPOTS:
+            return
+        reach = max(1, round(_MARGIN * card_spots))
+        count, labels, boxes, _ = cv2.connectedComponentsWithStats(grown(due, 2 * reach + 1).view(np.uint8))
+        wanted = []
+        for label, (x, y, width, height) in enumerate(boxes[1:count, :4].tolist(), 1):
+            window = np.s_[y : y + height, x : x + width]
+            spots = due[window] & (labels[window] == label)
+            urgent = np.count_nonzero(spots & landed[window]) >= _LEAST_SPOTS
+            if urgent or np.count_nonzero(spots) >= 3 * _LEAST_SPOTS:
+                heats = self._heat[window][spots]
+                waited = t - self._looked_t[window][spots]
+                if np.count_nonzero(waited > _WAIT_PER_LOOK * (heats - _FREE_LOOKS)) >= _LEAST_SPOTS:
+                    wanted.append((not urgent, float(heats.mean()), window))
+        for place, (patient, heat, window) in enumerate(sorted(wanted, key=lambda want: want[:2])):
+            # The last of the savings are kept for cards that land where little has happened of late.
+            needed = _MOST_SAVED * min(0.9, 0.07 * heat + 0.3 * patient + 0.05 * place)
+            if self._saved > needed - 0.25 * _MOST_SAVED:
+                yield self._widened(window, round(_LEAST_SIDE * card_spots))
+
+    def spend(self, window: Window, pixels: float) -> None:
+        self._saved -= pixels
+        self._heat[window] += 1
+        self._looked_t[window] = self._t
+
+    def _widened(self, window: Window, least: int) -> Window:
+        spans = []
+        for span, limit in zip(window, self._heat.shape, strict=True):
+            length = min(limit, max(least, span.stop - span.start))
+            start = min(max(0, (span.start + span.stop - length) // 2), limit - length)
+            spans.append(slice(start, start + length))
+        return spans[0], spans[1]

@@ -1,0 +1,164 @@
+"""Which parts of the table have changed since they were last looked at. It works on spots, four to a cell."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from engine.evidence import Surface
+from vision.geometry import Array
+from vision.observation import MOVING, UNREAD, Shift
+from vision.observe.steadying import warped
+
+_LEAST_CHANGE, _CHANGE_SHARE = 7, 0.08
+_PAPER_SHADE, _CLOTH_SHADE, _PAPER_TINT, _INK = 0.55, 0.72, 0.13, 0.17
+# How long a change must rest, or last, before it is worth a look. Paper that rests is looked at without waiting.
+_RESTING_SECONDS, _PATIENT_SECONDS = 0.4, 0.25
+_PASSING_SECONDS, _BARE_SECONDS = 0.3, 3
+Window = tuple[slice, slice]
+
+
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)
+
+
+def grown(mask: Array, side: int) -> Array:
+    return cv2.dilate(mask.view(np.uint8), _square(side)).view(bool)
+
+
+def _shrunken(mask: Array, side: int) -> Array:
+    return cv2.erode(mask.view(np.uint8), _square(side)).view(bool)
+
+
+def _brightest(picture: Array) -> Array:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+class Changes:
+    """Keeps three small pictures: the frame before, the table as last looked at, and the table with nothing on it."""
+
+    def __init__(self, t: float, first: Array) -> None:
+        self.now, self._looked, self._bare = first, first.copy(), first.copy()
+        shape = first.shape[:2]
+        self.surfaces = np.full(shape, UNREAD, np.uint8)
+        self.moving, self.changed = np.zeros(shape, bool), np.ones(shape, bool)
+        self._bare_known, self._bare_like_paper = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._sure_table, self._bare_now = np.zeros(shape, bool), np.zeros(shape, bool)
+        self._moved_since_look = np.ones(shape, bool)
+        self._patient_t = self._learned_t = t - 1.0
+        self._moved_t, self._same_t = np.full(shape, t - 1.0), np.full(shape, t)
+        self._paper = np.full(3, np.percentile(first, 99.5))
+        self.gain = 1.0
+        self._gains = np.ones(3)
+
+    def balanced(self, spots: Array) -> Array:
+        """`spots` in the light in which the table was last looked at. Sets `gain`, which is above 1 if it is darker."""
+        ratios = (self._looked[2::6, 2::6] + np.float32(2)) / (spots[2::6, 2::6] + np.float32(2))
+        ratios = ratios.reshape(-1, 3)
+        self._gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+        self.gain = float(self._gains[1])
+        return spots if abs(self._gains - 1).max() < 0.01 else cv2.transform(spots, np.diag(self._gains))
+
+    def share_changed(self, now: Array) -> float:
+        return float(self._differs(self._looked, now, self._limit(now)).mean())
+
+    def _limit(self, now: Array) -> Array:
+        return cv2.convertScaleAbs(_brightest(now), alpha=_CHANGE_SHARE, beta=_LEAST_CHANGE * max(1, self.gain))
+
+    @staticmethod
+    def _differs(before: Array, now: Array, limit: Array) -> Array:
+        return np.asarray(_brightest(cv2.absdiff(before, now)) > limit)
+
+    def update(self, t: float, now: Array) -> None:
+        limit = self._limit(now)
+        self.moving, self.now = self._differs(self.now, now, limit), now
+        self.changed = self._differs(self._looked, now, limit) | (self.surfaces == UNREAD)
+        self._bare_now = self._shows_bare(cv2.convertScaleAbs(limit, alpha=1.3))
+        if (cleared := self.changed & self._bare_now).any():
+            cv2.copyTo(now, cleared.view(np.uint8), self._looked)
+            self._sure_table |= cleared
+            self.changed &= ~cleared
+        self.surfaces *= ~self._bare_now
+        self._moved_since_look |= self.moving
+        np.copyto(self._moved_t, t, where=self.moving)
+        np.copyto(self._same_t, t, where=~self.changed)
+        if t - self._learned_t > 1:
+            self._learn_bare(t)
+
+    def _shows_bare(self, limit: Array) -> Array:
+        """A card can pass for a white cloth over a few spots, but not over many."""
+        same = self._bare_known & ~self._differs(self._bare, self.now, limit)
+        bare = grown(_shrunken(same, 3), 3)
+        if self._bare_like_paper.any():
+            bare &= ~self._bare_like_paper | grown(_shrunken(same, 13), 13)
+        return bare
+
+    def _like_paper(self, picture: Array) -> Array:
+        blue, green, red = cv2.split(cv2.transform(picture, np.diag(180 / np.maximum(self._paper, 1))))
+        tint = cv2.max(cv2.absdiff(blue, red), cv2.absdiff(green, red))
+        return np.asarray((green > int(180 * _PAPER_SHADE)) & (tint < cv2.convertScaleAbs(green, alpha=_PAPER_TINT)))
+
+    def due(self, t: float) -> tuple[Array, Array]:
+        """The spots where a card may just have come to rest, and the other spots that need a look."""
+        green, white = cv2.extractChannel(self.now, 1), float(self._paper[1])
+        lighter = (cv2.subtract(green, cv2.extractChannel(self._bare, 1)) > 0.2 * white) | (green > 0.8 * white)
+        inked = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, _square(3)) > _INK * white
+        paper = self.changed & inked & grown(self._like_paper(self.now) & lighter, 3)
+        landed = paper & self._moved_since_look & ~grown(self.moving, 3)
+        if t - self._patient_t < _PATIENT_SECONDS:
+            return landed, landed
+        self._patient_t = t
+        rested = self.changed & ~grown(self._moved_t > t - _RESTING_SECONDS, 5)
+        return landed, _shrunken(rested, 2) | (paper & (self._same_t < t - _RESTING_SECONDS))
+
+    def accept(self, t: float, window: Window, shares: Array, near_index: Array, moving_too: bool) -> None:
+        """Note what a look found in `window`. `shares` are those of each surface, for each of its spots."""
+        surfaces = np.where(shares[Surface.TABLE] > 0.5, Surface.TABLE, 1 + shares[1:].argmax(0)).astype(np.uint8)
+        now, before, moving = self.now[window], self.surfaces[window], self.moving[window]
+        on_card = (surfaces == Surface.FACE) & near_index
+        # An arm or a shadow that is only passing must not replace what is known of the table under it.
+        lasting = (self._moved_t[window] < t - _PASSING_SECONDS) | (near_index & ~moving & self._like_paper(now))
+        rests = lasting | (on_card & ~moving) | moving_too
+        # A face that has not changed is still a face, whatever a look with little around it says.
+        sure = _shrunken(shares[Surface.TABLE] > 0.8, 3)
+        rests &= self.changed[window] | (before != Surface.FACE) | sure
+        # Some cloths pass for cards or fingers. What lay there from the start, with no index near, is the table.
+        first = (before == UNREAD) & (sure | (~near_index & (surfaces != Surface.BACK)))
+        np.copyto(self._bare[window], now, where=first[..., None])
+        self._bare_known[window] |= first
+        surfaces[first | self._bare_now[window]] = Surface.TABLE
+        if len(faces := now[on_card & rests]) > 20:
+            self._paper += 0.3 * (faces[faces[:, 1].argsort()[-len(faces) // 3 :]].mean(0) - self._paper)
+        np.copyto(self._looked[window], now, where=rests[..., None])
+        np.copyto(before, surfaces, where=rests)
+        np.copyto(self._sure_table[window], sure, where=rests)
+        self.changed[window] &= ~rests
+        self._same_t[window], self._moved_since_look[window] = t, grown(moving.copy(), 3)
+
+    def _learn_bare(self, t: float) -> None:
+        """What has long been taken for the table is the table: the light changes, and things are moved."""
+        table = self._sure_table & ~self.changed & (self._moved_t < t - _BARE_SECONDS)
+        cv2.copyTo(self.now, table.view(np.uint8), self._bare)
+        self._bare_known |= table
+        self._bare_like_paper = self._bare_known & (self._bare[..., 1] > _CLOTH_SHADE * self._paper[1])
+        self._learned_t = t
+
+    def shift(self, shift: Shift) -> None:
+        self.now, self._looked, self._bare = (warped(each, shift) for each in (self.now, self._looked, self._bare))
+        self.surfaces = warped(self.surfaces, shift, cv2.INTER_NEAREST)
+        self._bare_known, self._bare_like_paper, self._sure_table = (
+            warped(mask.view(np.uint8), shift, cv2.INTER_NEAREST).view(bool)
+            for mask in (self._bare_known, self._bare_like_paper, self._sure_table)
+        )
+
+    def cells(self) -> Array:
+        """The grid of an observation. A cell has changed, or moves, if half of its spots do."""
+        changed, moving = (
+            cv2.resize(mask.view(np.uint8) * np.uint8(4), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) >= 2
+            for mask in (self.changed, self.moving)
+        )
+        cells = self.surfaces[::2, ::2].copy()
+        cells[changed] = UNREAD
+        cells[moving] += MOVING
+        return cells
