@@ -17,6 +17,8 @@ GRID_CELLS = 80 * 45
 UNREAD = 4
 # Added to a cell that differs from the frame before.
 MOVING = 8
+# From a source as slow as this nothing is seen coming to rest, and there is time to read all of every frame.
+SLOW_STEP = 0.4
 
 
 class Index(NamedTuple):
@@ -63,8 +65,9 @@ class Region(NamedTuple):
     right: float
     bottom: float
 
-    def holds(self, place: complex) -> bool:
-        return self.left <= place.real <= self.right and self.top <= place.imag <= self.bottom
+    def holds(self, place: complex, margin: float = 0) -> bool:
+        across, down = min(place.real - self.left, self.right - place.real), min(place.imag - self.top, self.bottom - place.imag)
+        return min(across, down) >= margin
 
 
 class Shift(NamedTuple):

@@ -8,12 +8,15 @@ import numpy as np
 from engine.evidence import Surface
 from vision.geometry import Array
 from vision.observation import MOVING, UNREAD, Shift
+from vision.observe import light
 from vision.observe.steadying import warped
 
 _LEAST_CHANGE, _CHANGE_SHARE = 7, 0.08
+# Beyond these the picture is no longer of the table as it was. A sudden change of less may be the light.
+_MOST_GAIN, _MOST_CHANGED, _SUDDEN_SHARE = 2.2, 0.6, 0.07
 _PAPER_SHADE, _CLOTH_SHADE, _PAPER_TINT, _INK = 0.55, 0.72, 0.13, 0.17
 # How long a change must rest, or last, before it is worth a look. Paper that rests is looked at without waiting.
-_RESTING_SECONDS, _PATIENT_SECONDS = 0.4, 0.25
+_RESTING_SECONDS, _ARM_SECONDS, _PATIENT_SECONDS = 0.35, 2, 0.25
 _PASSING_SECONDS, _BARE_SECONDS = 0.3, 3
 Window = tuple[slice, slice]
 
@@ -28,6 +31,13 @@ def grown(mask: Array, side: int) -> Array:
 
 def _shrunken(mask: Array, side: int) -> Array:
     return cv2.erode(mask.view(np.uint8), _square(side)).view(bool)
+
+
+def _reaching_in(mask: Array) -> Array:
+    """The parts of `mask` that are joined to the picture's edge, as arms are."""
+    framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(1,))
+    cv2.floodFill(framed, np.zeros(np.add(framed.shape, 2), np.uint8), (0, 0), (2,))
+    return np.asarray(framed[1:-1, 1:-1] == 2)
 
 
 def _brightest(picture: Array) -> Array:
@@ -49,49 +59,58 @@ class Changes:
         self._patient_t = self._learned_t = t - 1.0
         self._moved_t, self._same_t = np.full(shape, t - 1.0), np.full(shape, t)
         self._paper = np.full(3, np.percentile(first, 99.5))
-        self.gain = 1.0
-        self._gains = np.ones(3)
+        self._gain = 1.0
 
-    def balanced(self, spots: Array) -> Array:
-        """`spots` in the light in which the table was last looked at. Sets `gain`, which is above 1 if it is darker."""
-        ratios = (self._looked[2::6, 2::6] + np.float32(2)) / (spots[2::6, 2::6] + np.float32(2))
-        ratios = ratios.reshape(-1, 3)
-        self._gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
-        self.gain = float(self._gains[1])
-        return spots if abs(self._gains - 1).max() < 0.01 else cv2.transform(spots, np.diag(self._gains))
-
-    def share_changed(self, now: Array) -> float:
-        return float(self._differs(self._looked, now, self._limit(now)).mean())
-
-    def _limit(self, now: Array) -> Array:
-        return cv2.convertScaleAbs(_brightest(now), alpha=_CHANGE_SHARE, beta=_LEAST_CHANGE * max(1, self.gain))
-
-    @staticmethod
-    def _differs(before: Array, now: Array, limit: Array) -> Array:
-        return np.asarray(_brightest(cv2.absdiff(before, now)) > limit)
-
-    def update(self, t: float, now: Array) -> None:
-        limit = self._limit(now)
+    def update(self, t: float, spots: Array, card_spots: float) -> bool:
+        """Compare a frame with the pictures kept. False, with nothing learned, if it is not the same view at all."""
+        gains = light.gains(self._looked, spots)
+        self._gain = float(gains[1])
+        if not 1 / _MOST_GAIN < self._gain < _MOST_GAIN:
+            return False
+        now = spots if abs(gains - 1).max() < 0.01 else cv2.transform(spots, np.diag(gains))
+        limit = cv2.convertScaleAbs(_brightest(now), alpha=_CHANGE_SHARE, beta=_LEAST_CHANGE * max(1, self._gain))
+        changed = self._differs(self._looked, now, limit)
+        count, before = np.count_nonzero(changed), np.count_nonzero(self.changed)
+        if count - before > _SUDDEN_SHARE * changed.size or count > _MOST_CHANGED * changed.size:
+            changed = self._relit(now, limit, changed)
+            if np.count_nonzero(changed) > _MOST_CHANGED * changed.size:
+                return False
         self.moving, self.now = self._differs(self.now, now, limit), now
-        self.changed = self._differs(self._looked, now, limit) | (self.surfaces == UNREAD)
-        self._bare_now = self._shows_bare(cv2.convertScaleAbs(limit, alpha=1.3))
-        if (cleared := self.changed & self._bare_now).any():
-            cv2.copyTo(now, cleared.view(np.uint8), self._looked)
-            self._sure_table |= cleared
-            self.changed &= ~cleared
+        self._bare_now = self._shows_bare(cv2.convertScaleAbs(limit, alpha=1.3), card_spots)
+        self.changed = changed | (self.surfaces == UNREAD)
+        cleared = self.changed & self._bare_now
+        cv2.copyTo(now, cleared.view(np.uint8), self._looked)
+        self._sure_table |= cleared
+        self.changed &= ~cleared
         self.surfaces *= ~self._bare_now
         self._moved_since_look |= self.moving
         np.copyto(self._moved_t, t, where=self.moving)
         np.copyto(self._same_t, t, where=~self.changed)
         if t - self._learned_t > 1:
             self._learn_bare(t)
+        return True
 
-    def _shows_bare(self, limit: Array) -> Array:
-        """A card can pass for a white cloth over a few spots, but not over many."""
+    def _relit(self, now: Array, limit: Array, changed: Array) -> Array:
+        """What has still changed after the pictures kept are put in the new light, if that explains most of it."""
+        field = light.gain_field(now, self._looked)
+        looked, bare, before = (cv2.multiply(old, field, dtype=cv2.CV_8U) for old in (self._looked, self._bare, self.now))
+        still_changed = self._differs(looked, now, limit)
+        if np.count_nonzero(still_changed) > 0.55 * np.count_nonzero(changed):
+            return changed
+        self._looked, self._bare, self.now = looked, bare, before
+        return still_changed
+
+    @staticmethod
+    def _differs(before: Array, now: Array, limit: Array) -> Array:
+        return np.asarray(_brightest(cv2.absdiff(before, now)) > limit)
+
+    def _shows_bare(self, limit: Array, card_spots: float) -> Array:
+        """The white of a card can pass for a white cloth, so that counts only well away from any ink."""
         same = self._bare_known & ~self._differs(self._bare, self.now, limit)
         bare = grown(_shrunken(same, 3), 3)
-        if self._bare_like_paper.any():
-            bare &= ~self._bare_like_paper | grown(_shrunken(same, 13), 13)
+        if np.count_nonzero(self._bare_like_paper) > card_spots**2 / 2:
+            unlike = grown(_shrunken(~same & self._bare_known, 2), round(card_spots) | 1)
+            bare &= ~(grown(_shrunken(self._bare_like_paper, 3), 3) & unlike)
         return bare
 
     def _like_paper(self, picture: Array) -> Array:
@@ -110,7 +129,9 @@ class Changes:
             return landed, landed
         self._patient_t = t
         rested = self.changed & ~grown(self._moved_t > t - _RESTING_SECONDS, 5)
-        return landed, _shrunken(rested, 2) | (paper & (self._same_t < t - _RESTING_SECONDS))
+        if rested.any():
+            rested &= ~_reaching_in(self.changed) | (self._moved_t < t - _ARM_SECONDS)
+        return landed, _shrunken(rested, 2) | (paper & self._moved_since_look & (self._same_t < t - _RESTING_SECONDS))
 
     def accept(self, t: float, window: Window, shares: Array, near_index: Array, moving_too: bool) -> None:
         """Note what a look found in `window`. `shares` are those of each surface, for each of its spots."""

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array, Box
-from vision.observation import GRID_CELLS, UNREAD, Index, Observation, Region, Shift
+from vision.observation import GRID_CELLS, SLOW_STEP, UNREAD, Index, Observation, Region, Shift
 from vision.observe.attention import Attention, CardSize
 from vision.observe.changes import Changes, Window
 from vision.observe.steadying import Steadier
@@ -17,11 +17,9 @@ from vision.reading import CardReader, Look, Reading
 # Pixels of the small frame to a cell, and spots to a cell.
 _SMALL, _SPOTS = 4, 2
 _SHORTEST_STEP, _IDLE_SECONDS = 0.055, 0.25
-# From a source as slow as this nothing is seen coming to rest, and there is time to read all of every frame.
-SLOW_STEP = 0.4
 _SLOW_ENLARGEMENTS = 1.15, 1.6
-_DARK, _MOST_GAIN, _MOST_CHANGED, _LEAST_DETAIL_SHARE = 9, 2.0, 0.6, 0.3
-_NEW_VIEW_SECONDS, _FLAT_VIEW_SECONDS = 0.6, 3
+_DARK, _LEAST_DETAIL_SHARE = 9, 0.3
+_NEW_VIEW_SECONDS, _FLAT_VIEW_SECONDS = 0.35, 3
 _MOST_STRAYED = 0.05
 _LEAST_PRESENCE, _REMEMBERED_READINGS = 0.25, 40
 
@@ -55,6 +53,10 @@ class Observer:
         self._last: Observation | None = None
         self._t = self._differed_t = self._unsettled_t = -math.inf
         self._usual_detail = 0.0
+
+    @property
+    def _card_spots(self) -> float:
+        return self._size.width / self._cell * _SPOTS
 
     def to_pixels(self) -> Shift:
         """From a place on the table to its place in the latest frame."""
@@ -90,9 +92,8 @@ class Observer:
             self._unsettled_t = t
             return None
         if changes := self._changes:
-            now = changes.balanced(spots := self._spots(self._steadier.steadied(t, small)))
-            if 1 / _MOST_GAIN < changes.gain < _MOST_GAIN and changes.share_changed(now) < _MOST_CHANGED:
-                changes.update(t, now)
+            spots = self._spots(self._steadier.steadied(t, small))
+            if changes.update(t, spots, self._card_spots):
                 self._unsettled_t = t
                 return changes
             # Another view, a covered lens or a fade. It is taken for the table once it has settled.
@@ -135,8 +136,7 @@ class Observer:
             return (), ()
         slow, regions, indices = step >= SLOW_STEP or not step, list[Region](), list[Index]()
         landed, others = (self._allowed, changed) if slow else changes.due(t)
-        card_spots = self._size.width / self._cell * _SPOTS
-        for window in self._attention.windows(t, landed & self._allowed, others & self._allowed, card_spots):
+        for window in self._attention.windows(t, landed & self._allowed, others & self._allowed, self._card_spots):
             scales = self._size.scales(t)
             if slow and len(scales) == 1:
                 scales = tuple(min(2, scales[0] * enlargement) for enlargement in _SLOW_ENLARGEMENTS)
@@ -198,7 +198,7 @@ class Observer:
         rows, columns = changes.surfaces[window].shape
         near, corner = np.zeros((rows, columns), np.uint8), complex(window[1].start, window[0].start)
         for index in found:
-            place, reach = index.centre * _SPOTS - corner, 1.7 * self._size.width / self._cell * _SPOTS
+            place, reach = index.centre * _SPOTS - corner, 1.7 * self._card_spots
             cv2.circle(near, (round(place.real), round(place.imag)), round(reach), (1,), -1)
         shares = np.stack([cv2.resize(share, (columns, rows)) for share in shares])
         changes.accept(t, window, shares, near.view(bool), moving_too=slow)

@@ -1,0 +1,7 @@
+"""From observations to evidence. It never touches a pixel or a network, so a recording replays exactly."""
+
+from vision.events.anywhere import AnywhereFollower
+from vision.events.follower import Follower, Memory
+from vision.events.outbox import Report
+
+__all__ = ["AnywhereFollower", "Follower", "Memory", "Report"]

@@ -1,0 +1,57 @@
+"""Cards laid anywhere in the picture, with no pile: each is reported once, until the table is cleared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.evidence import Arrival, Sweep
+from vision.events.outbox import Outbox, Report, differs
+from vision.events.table import FACE, TableMap, share
+from vision.events.tracks import Track, Tracks
+from vision.observation import Observation
+
+
+def _trust(track: Track) -> float:
+    """That it is a card, and no misread of a half-covered corner."""
+    if track.whole:
+        return round((0.998 if track.stayed else 0.93) * min(1, track.sureness / 0.7), 3)
+    most, strictness = (0.9, 2) if track.stayed else (0.75, 4)
+    return round(most * min(1, track.sureness / 0.97) ** strictness, 3)
+
+
+class AnywhereFollower:
+    def __init__(self, first: Observation, new_id: Callable[[], int]) -> None:
+        self._table, self._outbox = TableMap(first), Outbox(new_id)
+        self._tracks, self._said = Tracks(self._table), list[Track]()
+
+    def finish(self) -> list[Report]:
+        return []
+
+    def see(self, seen: Observation) -> list[Report]:
+        if seen.blind or seen.cells.shape != self._table.shape:
+            return []
+        if seen.shift:
+            self._tracks.shift(seen.shift)
+        self._table.see(seen)
+        self._tracks.see(seen, may_have_jumped=True)
+        for track in self._tracks.all:
+            if track.now:
+                self._report(track)
+        self._tracks.all = [track for track in self._tracks.all if track.said or seen.t - track.last_t < 3]
+        if self._said and not seen.indices and share((self._table.surfaces == FACE) | self._table.covered) < 0.002:
+            self._outbox.add(Report(Sweep(id=self._outbox.new_id(), t=seen.t)))
+            self._tracks.all, self._said = [], []
+        return self._outbox.take()
+
+    def _report(self, track: Track) -> None:
+        old, track.trust = track.said, _trust(track)
+        repeated = any(other.card == track.card and other.trust > 0.5 for other in self._said if other is not track)
+        track.trust *= not repeated
+        if old or track.trust > 0.5:
+            arrival = old or Arrival(id=self._outbox.new_id(), t=track.first_t)
+            new = replace(arrival, candidates=track.candidates, trust=track.trust)
+            if not old or differs(old, new):
+                track.said, track.in_pile = new, True
+                self._said += [track] * (not old)
+                self._outbox.add(Report(new))

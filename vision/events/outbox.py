@@ -1,0 +1,51 @@
+"""The evidence on its way out, and second thoughts about it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.evidence import Arrival, Evidence
+
+WITHDRAWN = 0.02
+
+
+class Report(NamedTuple):
+    """`place` and `seen_t` say where and when a picture of it could be taken. A revision may have none."""
+
+    evidence: Evidence
+    place: complex | None = None
+    seen_t: float = 0
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, 0.002), 0.998)
+    return math.log(probability / (1 - probability))
+
+
+def differs(old: Arrival, new: Arrival) -> bool:
+    """Whether the change is enough to be worth judging the round again."""
+    sureness = [log_odds(arrival.candidates[0][1]) if arrival.candidates else 0 for arrival in (old, new)]
+    change = max(abs(log_odds(old.trust) - log_odds(new.trust)), abs(sureness[0] - sureness[1]))
+    return change > 0.8 or (old.card, old.trust > 0.5, old.turned) != (new.card, new.trust > 0.5, new.turned)
+
+
+class Outbox:
+    def __init__(self, new_id: Callable[[], int]) -> None:
+        self.new_id = new_id
+        self._waiting: dict[int, Report] = {}
+        self._pressing = False
+
+    def add(self, report: Report, pressing: bool = True) -> None:
+        """What is not `pressing` goes out with the next thing that is, which saves judging the round twice."""
+        self._pressing |= pressing
+        earlier = self._waiting.get(report.evidence.id)
+        keeps_picture = earlier and report.place is None
+        self._waiting[report.evidence.id] = earlier._replace(evidence=report.evidence) if earlier and keeps_picture else report
+
+    def take(self, everything: bool = False) -> list[Report]:
+        if not (self._pressing or everything):
+            return []
+        taken, self._waiting, self._pressing = list(self._waiting.values()), {}, False
+        return taken

@@ -1,0 +1,78 @@
+"""The pile, inferred: the cards that were played and have not left, wherever they lie."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from vision.events.table import FACE, TableMap
+from vision.events.tracks import GONE, Track
+from vision.events.weights import Cues
+
+
+class Pile:
+    """`place` is where cards have been landing. `captured` are the cards swept since play last paused."""
+
+    def __init__(self, place: complex, cards: Iterable[Track]) -> None:
+        self.place, self.cards, self.captured = place, list(cards), list[Track]()
+        self.plays = len(self.cards)
+        self.played_t = self.swept_t = -math.inf
+
+    @property
+    def believed(self) -> list[Track]:
+        return [track for track in self.cards if track.trust > 0.5]
+
+    @property
+    def top(self) -> Track | None:
+        return next((track for track in reversed(self.cards) if track.trust > 0.5), None)
+
+    def add(self, track: Track) -> None:
+        for earlier in self.cards:
+            earlier.anchor = earlier.centre if earlier.corners else None
+        track.opens_pile = self.top is None
+        self.cards.append(track)
+        track.in_pile = True
+
+    def note_play(self, track: Track) -> None:
+        """A card that is believed draws the pile's usual place towards itself."""
+        self.plays, self.played_t = self.plays + 1, max(self.played_t, track.landed_t)
+        self.place += (track.centre - self.place) * max(0.2, 1 / self.plays)
+
+    def sweep(self, t: float, taken: list[Track]) -> None:
+        for track in taken:
+            track.in_pile = False
+        self.captured, self.cards, self.swept_t = [*self.captured, *taken][-52:], [c for c in self.cards if c.in_pile], t
+
+    def put_back(self, cards: list[Track]) -> None:
+        self.cards, self.captured = cards + self.cards, [track for track in self.captured if track not in cards]
+        for track in cards:
+            track.in_pile, track.gone_t = True, None
+
+    def leaving(self, table: TableMap, newcomer: Track | None = None) -> Cues | None:
+        """The cues that the pile, or all that lay there before `newcomer`, has been taken. None if nothing lay there."""
+        before = newcomer.landed_t - 0.2 if newcomer else math.inf
+        cards = [track for track in self.believed if len(track.cells) and track.landed_t < before]
+        if not cards:
+            return None
+        bare = table.bare_t > cards[-1].landed_t
+        # What the newcomer hides, and was not seen bare before, says nothing either way.
+        telling = np.ones_like(bare)
+        if newcomer:
+            telling[newcomer.cells] = bare[newcomer.cells]
+        cleared, faces = [], 0.0
+        for track in cards:
+            cells = track.cells[telling[track.cells]]
+            cleared.append(int(np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t))) / max(len(cells), 0.5 * len(track.cells)))
+            faces += table.share(cells, FACE)
+        left = [track.visible and share < GONE for track, share in zip(cards, cleared, strict=True)]
+        return {
+            "cleared": sum(cleared) / len(cards),
+            "top_cleared": cleared[-1],
+            "in_sight": sum(left) / len(cards),
+            "top_in_sight": left[-1],
+            "faces_left": faces / len(cards),
+            "read_since": newcomer is not None and any(track.last_t >= newcomer.landed_t for track in cards),
+            "never_let_go": all(track.in_hand for track in cards),
+        }

@@ -1,0 +1,47 @@
+"""The card that lies face up under the stock, and the moment when the stock is used up."""
+
+from __future__ import annotations
+
+from engine.evidence import BottomCard, StockGone
+from vision.events.cues import under_backs
+from vision.events.outbox import Outbox, Report
+from vision.events.table import TableMap
+from vision.events.tracks import Track, Tracks
+
+_LEAST_REST_SECONDS, _GONE_SECONDS = 1.5, 2
+_TRUST = 0.9
+# No last deal comes before this many cards have been played, whatever the number of players.
+_EARLIEST_LAST_DEAL = 26
+
+
+class Stock:
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+        self._bottom: Track | None = None
+        self._plays = 0
+
+    def new_round(self) -> None:
+        self._bottom, self._plays = None, 0
+
+    def note_play(self, t: float, table: TableMap, tracks: Tracks, dealt_in_sight: bool) -> None:
+        """As play begins there is no marker yet, so a face under backs can only be the bottom card."""
+        self._plays += 1
+        if self._plays != 2 or not dealt_in_sight:
+            return
+        lying = [
+            track for track in tracks.all
+            if track.trust < 0.5 and track.rested_seconds > _LEAST_REST_SECONDS and track.gone_t is None
+            and track.sureness > 0.9 and not track.vanished and under_backs(track, table, tracks.width) > 0.3
+        ]  # fmt: skip
+        if lying:
+            self._bottom = bottom = max(lying, key=lambda track: track.rested_seconds)
+            evidence = BottomCard(id=self._outbox.new_id(), t=t, candidates=bottom.candidates, trust=_TRUST)
+            self._outbox.add(Report(evidence), pressing=False)
+
+    def see(self, t: float, tracks: Tracks) -> None:
+        if not (bottom := self._bottom) or bottom.gone_t is None or t - bottom.gone_t < _GONE_SECONDS:
+            return
+        moved = (track for track in tracks.all if track.card == bottom.card and track.visible and not track.in_pile)
+        self._bottom = next((track for track in moved if track.gone_t is None), None)
+        if not self._bottom and self._plays >= _EARLIEST_LAST_DEAL:
+            self._outbox.add(Report(StockGone(id=self._outbox.new_id(), t=t, trust=_TRUST)), pressing=False)

@@ -1,0 +1,24 @@
+"""Turn cues into probabilities, by logistic weights. `python -m benchmarks.fit` fits them on generated rounds."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+FILE = Path(__file__).with_name("weights.json")
+Cues = dict[str, float]
+
+
+class Weights:
+    """There is a set for each question: `play`, `sweep` and `hidden`."""
+
+    def __init__(self, sets: Mapping[str, Mapping[str, float]] | None = None) -> None:
+        self.sets = sets or json.loads(FILE.read_text(encoding="utf-8"))
+
+    def probability(self, question: str, subject: object, cues: Cues) -> float:
+        """That the answer is yes. `subject` is the track or the time asked about, by which fitting finds the truth."""
+        weights = self.sets[question]
+        odds = weights["base"] + sum(weights[name] * value for name, value in cues.items() if value)
+        return min(0.998, 1 / (1 + math.exp(-odds)))
