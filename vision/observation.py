@@ -66,7 +66,10 @@ class Region(NamedTuple):
     bottom: float
 
     def holds(self, place: complex, margin: float = 0) -> bool:
-        across, down = min(place.real - self.left, self.right - place.real), min(place.imag - self.top, self.bottom - place.imag)
+        across, down = (
+            min(place.real - self.left, self.right - place.real),
+            min(place.imag - self.top, self.bottom - place.imag),
+        )
         return min(across, down) >= margin
 
 

@@ -29,7 +29,9 @@ def idle_hand(scene: Scene, player: int) -> None:
 def reach_across(scene: Scene, player: int) -> None:
     """An arm stretches over the pile for something on the far side. Play waits for it."""
     far = scene.pile_place - scene.layout.seats[player] * complex(2, scene.rng.uniform(-0.6, 0.6))
-    scene.reach(player, [(scene.wait(REACH_TIME), far), (scene.wait(0.3, 1.5), far + scene.scatter(0.3))], left_arm=True)
+    scene.reach(
+        player, [(scene.wait(REACH_TIME), far), (scene.wait(0.3, 1.5), far + scene.scatter(0.3))], left_arm=True
+    )
     scene.wait(0.2)
 
 

@@ -15,17 +15,19 @@ from datasets.films.props import Props
 from datasets.films.script import write_script
 from datasets.films.truth import truth_of
 from datasets.material import Material
+from datasets.printing import Printing
 
 
 class Film:
-    def __init__(self, plan: FilmPlan, material: Material) -> None:
+    def __init__(self, plan: FilmPlan, material: Material, printing: Printing | None = None) -> None:
+        self._printing = printing
         self.plan, self._material, self.layout = plan, material, Layout(plan)
         self.script = write_script(plan, self.layout)
         self.truth = truth_of(plan, self.layout, self.script)
 
     @cached_property
     def _props(self) -> Props:
-        return Props(self.plan, self.layout, self._material)
+        return Props(self.plan, self.layout, self._material, self._printing)
 
     def frames(self, start: float = 0, end: float = math.inf) -> Iterator[tuple[float, Array]]:
         """Seconds and BGR frames from `start` until `end`, thinned to about one a second during the long pause.

@@ -40,7 +40,11 @@ def lay(scene: Scene, player: int, card: Card, manner: Manner, *, stay: bool = F
         for under in scene.pile:
             at, angle, face_up = under.pose
             # Shrinking towards the middle keeps a long pile from creeping into a heap.
-            pushed = Pose(0.9 * at + 0.1 * scene.pile_place + push + scene.scatter(0.12), angle + scene.rng.uniform(-0.2, 0.2), face_up)
+            pushed = Pose(
+                0.9 * at + 0.1 * scene.pile_place + push + scene.scatter(0.12),
+                angle + scene.rng.uniform(-0.2, 0.2),
+                face_up,
+            )
             under.move(landing, landing + 0.15, pushed)
     if manner is not Manner.TOSSED and not stay:
         path = [(landing, target.at), (landing + (0.45 if hidden else 0.15), piece.pose.at)]
@@ -80,7 +84,9 @@ def sweep(
         if marker and marker_near and piece is top:
             piece.move(start, end, Pose(_MARKER_NEAR_PILE * outwards, scene.askew(1j * outwards, 0.1), 1))
         else:
-            piece.move(start, end, Pose(home + (piece.pose.at - scene.pile_place) / 3, piece.pose.angle, piece.pose.face_up))
+            piece.move(
+                start, end, Pose(home + (piece.pose.at - scene.pile_place) / 3, piece.pose.angle, piece.pose.face_up)
+            )
     if marker and not marker_near:
         sticking_out = home + outwards * complex(scene.rng.uniform(-0.1, 0.4), -0.55)
         top.move(end, end + 0.25, Pose(sticking_out, scene.askew(1j * outwards, 0.3), 1))

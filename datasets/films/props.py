@@ -13,6 +13,7 @@ from datasets.films.layout import Layout
 from datasets.films.plan import Effect, FilmPlan
 from datasets.films.stage import Kind, Piece
 from datasets.material import Material
+from datasets.printing import Printing
 from engine.cards import DECK
 
 TABLE_PIXELS = 100
@@ -52,14 +53,14 @@ def _shadow() -> Cutout:
 
 
 class Props:
-    def __init__(self, plan: FilmPlan, layout: Layout, material: Material) -> None:
+    def __init__(self, plan: FilmPlan, layout: Layout, material: Material, printing: Printing | None = None) -> None:
         # A little finer than the film, because turning a picture softens it.
         pixels, seam = 1.25 * layout.card_width, 0.04 if Effect.FAINT_SEAMS in plan.effects else 0.5
 
         def prop(picture: Array, depth: float = seam, spread: int = 3) -> Cutout:
             return Cutout(with_shadow(picture, depth, spread), WIDTH).at_most(pixels)
 
-        deck = Deck(plan.look_rng("deck"), material, plain=True)
+        deck = Deck(plan.look_rng("deck"), material, plain=True, printing=printing)
         faces, back = [flattened(deck.face(card).sprite) for card in DECK], flattened(deck.back())
         blank = faces[0].copy()
         blank[8:-8, 4:-4] = cv2.blur(np.max(faces[:8], axis=0)[8:-8, 4:-4], (99, 99))

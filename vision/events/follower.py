@@ -41,7 +41,11 @@ class Follower:
     """Follows play from the observation `first` on. Pass that one to `see` too."""
 
     def __init__(
-        self, first: Observation, new_id: Callable[[], int], memory: Memory | None = None, weights: Weights | None = None
+        self,
+        first: Observation,
+        new_id: Callable[[], int],
+        memory: Memory | None = None,
+        weights: Weights | None = None,
     ) -> None:
         memory, self._weights, self._outbox = memory or Memory(), weights or Weights(), Outbox(new_id)
         self.table = table = TableMap(first)
@@ -79,13 +83,17 @@ class Follower:
                 if track.now and track.birth.get("born_t") != track.landed_t and track.first_t > -math.inf:
                     note_birth(track, self.table, self.tracks, self.pile, back_in_sight or seen.step >= SLOW_STEP)
         top = self.pile.top
-        self._reaches.see(t, seconds, self.table, top.centre if top and top.corners else self.pile.place, self.tracks.width)
+        self._reaches.see(
+            t, seconds, self.table, top.centre if top and top.corners else self.pile.place, self.tracks.width
+        )
         if thorough:
             self._weigh_cards(t)
             self._weigh_doubtful_sweep(t)
             self._keep_house(t)
         if (top := self.pile.top) and (thorough or not top.visible) and top.cleared(self.table, top.landed_t) > 0.5:
-            if (cues := self.pile.leaving(self.table)) and (trust := self._weights.probability("sweep", t, cues)) > _SWEPT:
+            if (cues := self.pile.leaving(self.table)) and (
+                trust := self._weights.probability("sweep", t, cues)
+            ) > _SWEPT:
                 self._report_sweep(t, t, trust)
         return self._outbox.take()
 
@@ -145,9 +153,20 @@ class Follower:
         self._take_back_sweep()
         cards = self._open_cards(t)
         for track in cards:
-            settled = track.free_seconds >= FREE_SECONDS and track.visible and t - track.landed_t > 1 and track is self.pile.top
+            settled = (
+                track.free_seconds >= FREE_SECONDS
+                and track.visible
+                and t - track.landed_t > 1
+                and track is self.pile.top
+            )
             hopeless = not track.said and track.trust < 0.003 and t > track.last_t + 0.5
-            buried = track.said and not track.visible and track.gone_t is None and track is not self.pile.top and track.trust > 0.5
+            buried = (
+                track.said
+                and not track.visible
+                and track.gone_t is None
+                and track is not self.pile.top
+                and track.trust > 0.5
+            )
             if track.now or not (settled or hopeless or (buried and t - self._said_t > 0.5)):
                 self._weigh(track, t)
         if due := [track for track in cards if not track.said and track.trust > _AT_ONCE]:
@@ -183,10 +202,15 @@ class Follower:
         self._count(track, t)
 
     def _backs_lie_near(self, track: Track) -> bool:
-        return not track.birth["unwatched"] and self.table.share(self.table.disc(track.centre, 1.5 * self.tracks.width), BACK) > 0.05
+        return (
+            not track.birth["unwatched"]
+            and self.table.share(self.table.disc(track.centre, 1.5 * self.tracks.width), BACK) > 0.05
+        )
 
     def _say_card(self, track: Track, turned: bool = False) -> None:
-        arrival = self._face_down or Arrival(id=self._outbox.new_id(), t=track.landed_t, direction=track.direction, turned=turned)
+        arrival = self._face_down or Arrival(
+            id=self._outbox.new_id(), t=track.landed_t, direction=track.direction, turned=turned
+        )
         track.said, self._face_down = replace(arrival, candidates=track.candidates, trust=round(track.trust, 3)), None
         self._outbox.add(Report(track.said, track.centre, track.last_t))
         self.pile.add(track)
@@ -196,7 +220,9 @@ class Follower:
             return
         reach, cues = found
         if reach.end > track.landed_t - 0.35:
-            track.direction = self.table.approach(track.centre, self.tracks.width, reach.start + 0.25, track.landed_t)[0]
+            track.direction = self.table.approach(track.centre, self.tracks.width, reach.start + 0.25, track.landed_t)[
+                0
+            ]
             cues = (self._reaches.before(track, self.pile.top) or found)[1]
         if (trust := self._weights.probability("hidden", reach, cues)) > 2 * _WORTH_SAYING:
             hidden = Arrival(id=self._outbox.new_id(), t=reach.start, trust=round(trust, 3), direction=reach.direction)
@@ -215,7 +241,9 @@ class Follower:
         top, direction = pile.top, self._reaches.last_direction(when - 1.5, before=when - 0.2)
         if direction is None and top and when - top.landed_t < 1.3:
             direction = top.direction
-        sweep = Sweep(id=self._outbox.new_id(), t=round(when, 3), trust=round(max(trust, WITHDRAWN), 3), direction=direction)
+        sweep = Sweep(
+            id=self._outbox.new_id(), t=round(when, 3), trust=round(max(trust, WITHDRAWN), 3), direction=direction
+        )
         self._outbox.add(Report(sweep, top.centre if top else pile.place, top.last_t if top else t))
         pile.swept_t, self._doubtful = swept_before, None
         if newcomer and trust < _SWEPT:
@@ -253,7 +281,9 @@ class Follower:
             if back and track.first_t > sweep.t and track.sureness > 0.95 and track.free_seconds > 0.2:
                 self._outbox.add(Report(replace(sweep, trust=WITHDRAWN)))
                 self.pile.put_back(cards)
-                self.tracks.all = [other for other in self.tracks.all if other not in cards and other is not track] + cards
+                self.tracks.all = [
+                    other for other in self.tracks.all if other not in cards and other is not track
+                ] + cards
                 for old in cards:
                     old.last_t = track.last_t
                 self._sweep, self.pile.swept_t = None, -math.inf

@@ -42,7 +42,9 @@ class Outbox:
         self._pressing |= pressing
         earlier = self._waiting.get(report.evidence.id)
         keeps_picture = earlier and report.place is None
-        self._waiting[report.evidence.id] = earlier._replace(evidence=report.evidence) if earlier and keeps_picture else report
+        self._waiting[report.evidence.id] = (
+            earlier._replace(evidence=report.evidence) if earlier and keeps_picture else report
+        )
 
     def take(self, everything: bool = False) -> list[Report]:
         if not (self._pressing or everything):

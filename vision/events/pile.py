@@ -43,7 +43,11 @@ class Pile:
     def sweep(self, t: float, taken: list[Track]) -> None:
         for track in taken:
             track.in_pile = False
-        self.captured, self.cards, self.swept_t = [*self.captured, *taken][-52:], [c for c in self.cards if c.in_pile], t
+        self.captured, self.cards, self.swept_t = (
+            [*self.captured, *taken][-52:],
+            [c for c in self.cards if c.in_pile],
+            t,
+        )
 
     def put_back(self, cards: list[Track]) -> None:
         self.cards, self.captured = cards + self.cards, [track for track in self.captured if track not in cards]
@@ -64,7 +68,10 @@ class Pile:
         cleared, faces = [], 0.0
         for track in cards:
             cells = track.cells[telling[track.cells]]
-            cleared.append(int(np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t))) / max(len(cells), 0.5 * len(track.cells)))
+            cleared.append(
+                int(np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t)))
+                / max(len(cells), 0.5 * len(track.cells))
+            )
             faces += table.share(cells, FACE)
         left = [track.visible and share < GONE for track, share in zip(cards, cleared, strict=True)]
         return {

@@ -70,7 +70,18 @@ class Track:
     @classmethod
     def remembered(cls, card: int) -> Track:
         """A card of the pile from before a restart, whose place is not known."""
-        return cls(-math.inf, {card: 1}, card, -math.inf, sureness=1, whole=True, visible=False, trust=1, in_pile=True, counted=True)
+        return cls(
+            -math.inf,
+            {card: 1},
+            card,
+            -math.inf,
+            sureness=1,
+            whole=True,
+            visible=False,
+            trust=1,
+            in_pile=True,
+            counted=True,
+        )
 
     @property
     def candidates(self) -> tuple[tuple[Card, float], ...]:
@@ -216,7 +227,11 @@ class Tracks:
         track.stayed |= in_place
         if not in_place or opposite_corners(corners):
             track.centre, track.surround = centre, table.disc(centre, _SURROUND * self.width)
-        track.anchor = centre if track.anchor is None or track.in_hand or abs(centre - track.anchor) > _CARRY * self.width else track.anchor
+        track.anchor = (
+            centre
+            if track.anchor is None or track.in_hand or abs(centre - track.anchor) > _CARRY * self.width
+            else track.anchor
+        )
         body = table.disc(track.centre, _BODY * self.width)
         track.cells = body[table.surfaces[body] != TABLE]
         track.corners, track.last_t, track.looks = corners, t, track.looks + 1

@@ -39,7 +39,9 @@ class CardSize:
 
     def scales(self, t: float) -> tuple[float, ...]:
         """One scale while cards are being read, and now and then others when they are not."""
-        if t - self._read_t < _SEARCH_AFTER_SECONDS or t - self._searched_t < _SEARCH_EVERY_SECONDS * bool(self._indices):
+        if t - self._read_t < _SEARCH_AFTER_SECONDS or t - self._searched_t < _SEARCH_EVERY_SECONDS * bool(
+            self._indices
+        ):
             return (self.scale,)
         self._searched_t = t
         return self._usual_scale, self._usual_scale / 2.2

@@ -93,7 +93,9 @@ class Changes:
     def _relit(self, now: Array, limit: Array, changed: Array) -> Array:
         """What has still changed after the pictures kept are put in the new light, if that explains most of it."""
         field = light.gain_field(now, self._looked)
-        looked, bare, before = (cv2.multiply(old, field, dtype=cv2.CV_8U) for old in (self._looked, self._bare, self.now))
+        looked, bare, before = (
+            cv2.multiply(old, field, dtype=cv2.CV_8U) for old in (self._looked, self._bare, self.now)
+        )
         still_changed = self._differs(looked, now, limit)
         if np.count_nonzero(still_changed) > 0.55 * np.count_nonzero(changed):
             return changed

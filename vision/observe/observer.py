@@ -76,7 +76,9 @@ class Observer:
         if changes := self._follow(t, small, before):
             looked, indices = self._look_where_due(t, picture, changes, step)
             cells, shift = changes.cells(), None if looked else self._lay_grid_afresh(changes, small)
-            seen = Observation(round(t, 3), step, changes.cells() if shift else cells, looked, indices, False, frozen, shift)
+            seen = Observation(
+                round(t, 3), step, changes.cells() if shift else cells, looked, indices, False, frozen, shift
+            )
         else:
             seen = Observation(round(t, 3), step, np.full(self._shape, UNREAD, np.uint8), blind=True)
         last = self._last
@@ -194,7 +196,9 @@ class Observer:
             reading.oriented,
         )
 
-    def _accept(self, t: float, changes: Changes, window: Window, shares: Array, found: list[Index], slow: bool) -> None:
+    def _accept(
+        self, t: float, changes: Changes, window: Window, shares: Array, found: list[Index], slow: bool
+    ) -> None:
         rows, columns = changes.surfaces[window].shape
         near, corner = np.zeros((rows, columns), np.uint8), complex(window[1].start, window[0].start)
         for index in found:
