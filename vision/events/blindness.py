@@ -13,7 +13,7 @@ from vision.events.table import Cells
 from vision.observation import Observation
 
 _SHORTEST, _SAID_AFTER, _SAID_EVERY = 0.7, 2, 20
-_GAP_SECONDS, _FROZEN_AT_END_SECONDS = 2.5, 10
+_GAP_SECONDS, _FROZEN_AT_END_SECONDS = 1.3, 10
 # Nothing says how much a cut left out.
 _CUT_SECONDS = 8
 _NOTHING_CHANGED = 0.05
@@ -38,19 +38,24 @@ class Blindness:
         self._outbox, self.since, self.ended_t = outbox, since, -math.inf
         self._said: Blind | None = None
         self._recent: list[tuple[Observation, int]] = []
-        self._blind = True
+        self._blind, self._step = True, 0.0
 
     def see(self, seen: Observation, card_width: float) -> None:
-        if seen.blind or seen.step > _GAP_SECONDS:
+        step_before, self._step = self._step or seen.step / 2 * (seen.step < 5), seen.step
+        if seen.blind or seen.step > max(_GAP_SECONDS, 2.5 * step_before):
             self._begin(seen.t - seen.step)
         elif (since := self._jump(seen, card_width)) is not None:
             self._begin(since)
         if self._blind and not seen.blind:
             self._blind, self.ended_t = False, seen.t
         said = self._said
-        if seen.blind and self.since is not None and seen.t - self.since > _SAID_AFTER:
-            if not said or seen.t - said.t > _SAID_EVERY:
-                self._say(seen.t, ongoing=True)
+        if (
+            seen.blind
+            and self.since is not None
+            and seen.t - self.since > _SAID_AFTER
+            and (not said or seen.t - said.t > _SAID_EVERY)
+        ):
+            self._say(seen.t, ongoing=True)
 
     def close(self, nothing_changed: bool = False) -> None:
         """Report the spell that has ended, before any other evidence. The same card on top means no play was missed."""

@@ -6,11 +6,12 @@ import math
 
 from vision.events.outbox import log_odds
 from vision.events.pile import Pile
-from vision.events.table import BACK, TableMap, share
-from vision.events.tracks import Track, Tracks
+from vision.events.table import BACK, FACE, TableMap, share
+from vision.events.tracks import FREE_SECONDS, Track, Tracks
 from vision.events.weights import Cues
 
 _APPROACH_SECONDS, _YOUNG_SECONDS, _TOGETHER_SECONDS = 0.6, 0.45, 0.4
+_AT_BIRTH = "nothing_came", "undisturbed", "off_the_pile", "new_place", "at_the_edge"
 
 
 def _ramp(value: float, low: float, high: float) -> float:
@@ -38,61 +39,96 @@ def note_birth(track: Track, table: TableMap, tracks: Tracks, pile: Pile, unwatc
 
 def under_backs(track: Track, table: TableMap, width: float) -> float:
     """How much of a card that shows one end only is covered by backs, as the stock's bottom card and markers are."""
-    return 0 if track.whole else _ramp(table.share(table.disc(track.centre, 0.55 * width), BACK), 0.05, 0.3)
+    if track.whole:
+        return 0
+    corner = track.corners[0]
+    far_end = track.centre + 0.3 * width * corner.down / corner.size
+    return _ramp(table.share(table.disc(far_end, 0.7 * width), BACK), 0.05, 0.3)
+
+
+def play_cues(track: Track, t: float, table: TableMap, tracks: Tracks, pile: Pile) -> Cues:
+    believed = pile.believed
+    return (
+        {name: track.birth[name] for name in _AT_BIRTH}
+        | _how_it_lay(track, t, tracks, pile)
+        | _what_lay_with_it(track, tracks, pile, believed)
+        | _what_became_of_it(track, t, table, tracks.width, pile, believed)
+    )
+
+
+def _how_it_lay(track: Track, t: float, tracks: Tracks, pile: Pile) -> Cues:
+    free, size = _ramp(track.free_seconds, 0, FREE_SECONDS), track.views[0].size
+    enlarged = math.log(size / (tracks.index_size or size))
+    return {
+        "sure": max(-1, log_odds(track.sureness) / 6),
+        "whole": track.whole,
+        "half_only": free * (not track.whole),
+        "stayed": track.stayed,
+        "rested": _ramp(track.rested_seconds, 0, 0.4),
+        "free": free,
+        "young": (1 - free) * (t - track.landed_t < _YOUNG_SECONDS and pile.swept_t < track.landed_t),
+        "held": (1 - free) * _ramp(track.rested_seconds, 0.7, 1.5),
+        "restless": (1 - free) * _ramp(track.moves, 1, 4),
+        "odd_size": _ramp(enlarged, 0.12, 0.3) + _ramp(-enlarged, 0.6, 0.9),
+        "turned_up": track.birth["on_backs"]
+        * track.whole
+        * (track.said.turned if track.said else t - pile.played_t > 5),
+    }
 
 
 def _twin(track: Track, others: list[Track]) -> float:
+    """The probability that one of the `others` is this card. One corner may be a misread, and a whole card is not."""
     firmness = (
-        track.likeness(other) * other.trust * (1 if other.whole or not track.whole else other.sureness**8)
+        track.likeness(other)
+        * other.trust
+        * (1 if other.whole or not track.whole else other.trust**4 * other.sureness**8)
         for other in others
         if other.card in track.likelihoods and other.landed_t < track.landed_t
     )
     return max(firmness, default=0)
 
 
-def play_cues(track: Track, t: float, table: TableMap, tracks: Tracks, pile: Pile) -> Cues:
-    width, landed = tracks.width, track.landed_t
-    free, lone = _ramp(track.free_seconds, 0, 0.25), not track.whole
+def _what_lay_with_it(track: Track, tracks: Tracks, pile: Pile, believed: list[Track]) -> Cues:
+    landed, in_hand = track.landed_t, 1 - _ramp(track.free_seconds, 0, FREE_SECONDS)
     others = [other for other in tracks.all if other is not track and other.corners and other.sureness > 0.8]
-    beside = [other for other in others if abs(other.centre - track.centre) < 1.1 * width and other.card != track.card]
+    beside = [o for o in others if abs(o.centre - track.centre) < 1.1 * tracks.width and o.card != track.card]
     captured = {other.card for other in pile.captured if other.trust > 0.5 and other.landed_t < landed}
-    played = captured | {other.card for other in pile.believed if other.landed_t < landed - _TOGETHER_SECONDS}
+    played = captured | {other.card for other in believed if other.landed_t < landed - _TOGETHER_SECONDS}
     strangers = [other for other in beside if other.card not in played]
     company = _ramp(sum(abs(other.landed_t - landed) < _TOGETHER_SECONDS for other in strangers), 0, 2)
-    later = [other for other in pile.believed if other.landed_t > landed + _TOGETHER_SECONDS]
-    below = next((other for other in reversed(pile.believed) if other.landed_t < landed - _TOGETHER_SECONDS), None)
-    swept = pile.swept_t >= landed
-    missing = not swept and not any(abs(other.centre - track.centre) < 1.3 * width for other in later)
-    size = max(track.views, key=lambda view: view.confidence).size
-    cues = {name: value for name, value in track.birth.items() if name not in ("born_t", "on_backs", "unwatched")}
-    return cues | {
-        "sure": max(-1, log_odds(track.sureness) / 6),
-        "whole": track.whole,
-        "stayed": track.stayed,
-        "rested": _ramp(track.rested_seconds, 0, 0.4),
-        "free": free,
-        "young": (1 - free) * (t - landed < _YOUNG_SECONDS and not swept),
-        "held": (1 - free) * _ramp(track.rested_seconds, 0.7, 1.5),
-        "restless": _ramp(track.moves, 1, 4) * (1 - free),
-        "odd_size": _ramp(abs(math.log(size / (tracks.index_size or size))), 0.15, 0.4),
+    passing = sum(0.05 < abs(other.landed_t - landed) < 0.7 and not other.free_seconds for other in strangers)
+    heaped = (o for o in beside if o.card in captured and o.last_t > landed - 3 and o.gone_t is None and not o.said)
+    rivals = (o.trust for o in others if abs(o.landed_t - landed) < _TOGETHER_SECONDS and o.trust > track.trust)
+    corner, known = track.corners[0], [old for other in beside if other.last_t >= landed for old in other.corners]
+    return {
         "in_pile_already": _twin(track, pile.cards),
         "captured_already": _twin(track, pile.captured),
-        "among_captured": any(other.card in captured and other.last_t > landed - 3 and other.gone_t is None and not other.said for other in beside),
-        "fanned_in_hand": company * (1 - free),
-        "buried": company * lone,
-        "flurry": _ramp(sum(0.05 < abs(o.landed_t - landed) < 0.7 and not o.free_seconds for o in strangers), 0, 3),
-        "outshone": max(
-            (
-                other.trust for other in others
-                if abs(other.landed_t - landed) < _TOGETHER_SECONDS and other.trust > track.trust
-            ),
-            default=0,
-        ),
-        "under_backs": under_backs(track, table, width) if not swept and not later else 0,
-        "turned_up": track.birth["on_backs"] * track.whole * (t - pile.played_t > 5 or track.said is not None and track.said.turned),
-        "slapped": swept and pile.swept_t - landed < 1.3 and not free,
-        "vanished": missing and track.vanished and track.gone_t is None,
-        "uncovered": missing and below is not None and below.whole_t > track.last_t and not track.visible,
-        "left_alone": missing and track.gone_t is not None and (t - track.gone_t > 1.2 or bool(later)),
-        "left_behind": track.visible and track.gone_t is None and (swept or (missing and len(later) > 2 and all(abs(o.centre - track.centre) > 2 * width for o in later))),
-    }  # fmt: skip
+        "among_captured": any(heaped),
+        "fanned_in_hand": company * in_hand,
+        "buried": company * (not track.whole),
+        "flurry": _ramp(passing, 0, 3),
+        "outshone": max(rivals, default=0),
+        "anothers_corner": not track.whole and any(corner.same_place(old) or corner.faces(old) for old in known),
+    }
+
+
+def _what_became_of_it(
+    track: Track, t: float, table: TableMap, width: float, pile: Pile, believed: list[Track]
+) -> Cues:
+    landed, gone_t = track.landed_t, track.gone_t
+    later = [other for other in believed if other.landed_t > landed + _TOGETHER_SECONDS]
+    below = next((other for other in reversed(believed) if other.landed_t < landed - _TOGETHER_SECONDS), None)
+    nearest_later = min((abs(other.centre - track.centre) / width for other in later), default=math.inf)
+    swept = pile.swept_t >= landed
+    uncovered = not swept and nearest_later > 1.3
+    play_moved_on = nearest_later > 2.2 and (len(later) > 1 or any(other.said and other.said.turned for other in later))
+    lies_on = track.visible and gone_t is None
+    stayed_put = swept and lies_on and track.cleared(table, landed) < 0.15 and table.share(track.cells, FACE) > 0.6
+    return {
+        "under_backs": under_backs(track, table, width) if uncovered else 0,
+        "slapped": swept and pile.swept_t - landed < 1.3 and not track.free_seconds,
+        "vanished": uncovered and track.vanished and gone_t is None,
+        "lifted_off": uncovered and below is not None and below.whole_t > track.last_t and not track.visible,
+        "left_alone": uncovered and gone_t is not None and (t - gone_t > 1.2 or bool(later)),
+        "left_behind": stayed_put or (lies_on and play_moved_on),
+    }

@@ -90,12 +90,15 @@ class Follower:
             self._weigh_cards(t)
             self._weigh_doubtful_sweep(t)
             self._keep_house(t)
-        if (top := self.pile.top) and (thorough or not top.visible) and top.cleared(self.table, top.landed_t) > 0.5:
-            if (cues := self.pile.leaving(self.table)) and (
-                trust := self._weights.probability("sweep", t, cues)
-            ) > _SWEPT:
-                self._report_sweep(t, t, trust)
+        self._watch_for_sweep(t, thorough)
         return self._outbox.take()
+
+    def _watch_for_sweep(self, t: float, thorough: bool) -> None:
+        top = self.pile.top
+        if not top or (top.visible and not thorough) or top.cleared(self.table, top.landed_t) < 0.5:
+            return
+        if (cues := self.pile.leaving(self.table)) and (trust := self._weights.probability("sweep", t, cues)) > _SWEPT:
+            self._report_sweep(t, t, trust)
 
     def finish(self) -> list[Report]:
         t = self._last.t

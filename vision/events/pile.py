@@ -68,10 +68,8 @@ class Pile:
         cleared, faces = [], 0.0
         for track in cards:
             cells = track.cells[telling[track.cells]]
-            cleared.append(
-                int(np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t)))
-                / max(len(cells), 0.5 * len(track.cells))
-            )
+            seen_bare = np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t))
+            cleared.append(int(seen_bare) / max(len(cells), 0.5 * len(track.cells)))
             faces += table.share(cells, FACE)
         left = [track.visible and share < GONE for track, share in zip(cards, cleared, strict=True)]
         return {

@@ -121,7 +121,7 @@ class Track:
 
 
 class Tracks:
-    """The cards in view. `width` and `index_size` are those of the cards read lately, in cells."""
+    """The cards in view. `width` is that of the cards read lately and `index_size` that of their larger indices, in cells."""
 
     def __init__(self, table: TableMap) -> None:
         self._table, self.all = table, list[Track]()
@@ -192,9 +192,10 @@ class Tracks:
             return 0
         if any(index.same_place(corner) for corner in track.corners):
             return 1 + alike if alike > _ALIKE_IN_PLACE or index.confidence <= _POOR or recent else 0
-        if alike > _ALIKE_IN_PLACE and any(index.faces(corner) for corner in track.now or track.corners):
-            if track.now or recent or alike > _ALIKE:
-                return 1 + alike
+        if (alike > _ALIKE_IN_PLACE and any(index.faces(corner) for corner in track.now or track.corners)) and (
+            track.now or recent or alike > _ALIKE
+        ):
+            return 1 + alike
         if alike < _ALIKE:
             return 0
         # One doubtful corner may be a misread, so it lays no claim to that card when it really comes.
@@ -252,4 +253,7 @@ class Tracks:
         if not track.whole:
             self._widths.append(abs(pair[0].centre - pair[1].centre) / _DIAGONAL)
             self._sizes.append((pair[0].size + pair[1].size) / 2)
-            self.width, self.index_size = statistics.median(self._widths), statistics.median(self._sizes)
+            self.width, self.index_size = (
+                statistics.median(self._widths),
+                sorted(self._sizes)[-1 - len(self._sizes) // 6],
+            )

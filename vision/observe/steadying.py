@@ -37,11 +37,15 @@ class Steadier:
         """The frame as it would look had the camera not moved."""
         view = small if self.pose == Shift() else warped(small, self.pose)
         grey = cv2.extractChannel(view, 1)
-        if self._key is not None and self._may_have_moved(self._key, grey):
-            if (shift := self._shift(self._key, grey)) and self._strays(shift, grey) > 0.08:
-                self.pose = self.pose.then(shift)
-                view = warped(small, self.pose)
-                grey = cv2.extractChannel(view, 1)
+        if (
+            self._key is not None
+            and self._may_have_moved(self._key, grey)
+            and (shift := self._shift(self._key, grey))
+            and self._strays(shift, grey) > 0.08
+        ):
+            self.pose = self.pose.then(shift)
+            view = warped(small, self.pose)
+            grey = cv2.extractChannel(view, 1)
         if self._key is None or t - self._key_t > _KEY_SECONDS:
             self._take_key(t, grey)
         return view
