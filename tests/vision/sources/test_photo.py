@@ -84,7 +84,7 @@ def test_a_huge_photo_is_shrunk_upright_and_says_by_how_much(tmp_path, monkeypat
     picture, scale = open_photo(tmp_path / name)
     assert picture.shape == (334, 267, 3)
     assert scale == pytest.approx(1 / 3, abs=0.001)
-    assert [picture[row, column].mean() < 20 for row in (50, 280) for column in (50, 220)] == [
+    assert [picture[y, x].mean() < 20 for y in (50, 280) for x in (50, 220)] == [
         False,
         True,
         False,

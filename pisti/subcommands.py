@@ -1,0 +1,144 @@
+"""What each subcommand does. Each imports what it needs, so that scoring a record starts at once."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from engine.game import Game
+    from vision.reading import CardReader
+
+_BAD_INPUT = 2
+
+
+def fail(message: object) -> NoReturn:
+    from vision.sources import redact
+
+    print(f"pisti: {redact(str(message))}", file=sys.stderr)
+    sys.exit(_BAD_INPUT)
+
+
+def _read_game(path: Path) -> Game:
+    from engine.record import RecordError, read_record
+    from engine.record.syntax import MAX_RECORD_BYTES
+
+    try:
+        with path.open("rb") as file:
+            return read_record(file.read(MAX_RECORD_BYTES + 1)).game
+    except OSError as error:
+        fail(f"cannot read {path}: {'it is a folder' if path.is_dir() else error.strerror}")
+    except RecordError as error:
+        fail(f"{path}: {error}")
+
+
+def _print_game(game: Game, as_json: bool) -> None:
+    from pisti import export as written
+
+    print(json.dumps(written.as_json(game)) if as_json else written.as_text(game))
+
+
+def _reader(options: Namespace) -> CardReader:
+    from vision.reading import load_reader
+
+    return load_reader(options.model)
+
+
+def score(options: Namespace) -> None:
+    _print_game(_read_game(options.file), options.json)
+
+
+def games(options: Namespace) -> None:
+    from pisti import saved_games
+
+    saved = saved_games.saved_games()
+    print(json.dumps(saved_games.games_as_json(saved)) if options.json else saved_games.games_as_text(saved))
+
+
+def export(options: Namespace) -> None:
+    from pisti import saved_games
+
+    try:
+        print(saved_games.record_of(options.id), end="")
+    except LookupError as error:
+        fail(error)
+
+
+def watch(options: Namespace) -> None:
+    from engine.game import Setup
+    from pisti import headless
+    from vision.mirror import Mirror, Unmirrored
+    from vision.sources import open_source
+
+    zone, reader = headless.parse_zone(options.zone), _reader(options)
+    setup = _read_game(options.rules).setup if options.rules else Setup()
+    with Unmirrored(open_source(options.source), reader, Mirror(options.mirrored)) as source:
+        game = headless.watch(source, reader, zone, setup, lambda game: print("Total:", *game.totals, file=sys.stderr))
+    if not game.rounds:
+        print("pisti: no round of Pişti was seen", file=sys.stderr)
+    _print_game(game, options.json)
+
+
+def track(options: Namespace) -> None:
+    from engine.evidence import Arrival
+    from pisti import headless
+    from vision.mirror import Mirror, Unmirrored
+    from vision.sources import open_source
+
+    zone, reader = headless.parse_zone(options.zone), _reader(options)
+    with Unmirrored(open_source(options.source), reader, Mirror(options.mirrored)) as source:
+        events = [
+            {"type": "card", "t": e.t, "card": str(e.card), "confidence": round(e.trust * e.candidates[0][1], 3)}
+            if isinstance(e, Arrival)
+            else {"type": "sweep", "t": e.t}
+            for e in headless.track(source, reader, zone)
+        ]
+    lines = [f"{event['t']:7.1f} s  {event.get('card', 'the pile left')}" for event in events]
+    print(json.dumps({"events": events}) if options.json else "\n".join(lines) or "No cards were seen.")
+
+
+def read(options: Namespace) -> None:
+    from vision.geometry import Box
+    from vision.mirror import read_either_way
+    from vision.sources.photo import open_photo
+
+    reader = _reader(options)
+    for name in options.images:
+        picture, scale = open_photo(name)
+        cards = [
+            {
+                "card": str(reading.card),
+                "confidence": round(reading.confidence, 3),
+                "box": [round(value / scale) for value in reading.box.within(Box.whole(picture))],
+            }
+            for reading in read_either_way(reader, picture, options.mirrored)
+        ]
+        plain = " ".join(str(card["card"]) for card in cards) or "no cards"
+        print(json.dumps({"file": name, "cards": cards}) if options.json else f"{name}: {plain}", flush=True)
+
+
+def count(options: Namespace) -> None:
+    from pisti.counting import count_photos
+
+    heap = count_photos(_reader(options), options.images)
+    print(json.dumps(heap.as_json()) if options.json else heap.as_text())
+
+
+def doctor(options: Namespace) -> None:
+    from pisti.doctor import examine
+
+    findings = examine(options.model)
+    print("\n".join(f"{'ok ' if finding.fine else '!! '} {finding.text}" for finding in findings))
+    sys.exit(not all(finding.fine or not finding.essential for finding in findings))
+
+
+def dashboard(options: Namespace) -> None:
+    from pisti.launcher import launch
+
+    demo, browser = options.command == "demo", not options.no_browser
+    launch(
+        source=options.source, port=options.port, lan=options.lan, demo=demo, model=options.model, open_browser=browser
+    )
