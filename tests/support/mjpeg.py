@@ -19,12 +19,14 @@ class MjpegServer:
 
     Playing starts with the first client and then goes on like a real camera, watched or not. At the end the last
     picture repeats and `finished` is set, unless `loop`. `login` is a user name and a password to require, and
-    `size` a width and height to send, which may be changed at any time.
+    `size` a width and height to send, which may be changed at any time. While `busy` is an HTTP status, clients
+    get a page with that status and no video.
     """
 
     def __init__(self, film, *, fps=30, speed=1.0, loop=False, login=None, size=None, port=0):
         self.login = login
         self.size = size
+        self.busy = None
         self.connections = 0
         self.finished = threading.Event()
         self._film, self._fps, self._speed, self._loop = film, fps, speed, loop
@@ -131,6 +133,9 @@ class _Handler(BaseHTTPRequestHandler):
         camera = self.server.camera
         if camera.login and self.headers["Authorization"] != _basic(*camera.login):
             self._begin(401, {"WWW-Authenticate": 'Basic realm="camera"'})
+        elif camera.busy:
+            self._begin(camera.busy, {"Content-Type": "text/html"})
+            self.wfile.write(b"<html><body><h5>DroidCam is Busy</h5></body></html>")
         elif self.path == "/":
             self._begin(200, {"Content-Type": "text/html"})
         elif self.path.partition("?")[0] != "/video":

@@ -55,7 +55,8 @@ def parse_source(text: str) -> int | CameraId | StreamAddress | Path | str:
         return PHONE
     if camera := _CAMERA.fullmatch(text):
         return int(camera[1])
-    if text.startswith(PREFIX) and "@" not in text and not _WITHOUT_SCHEME.fullmatch(text):
+    # A computer may be called "camera" too, and a user as well.
+    if text.startswith(PREFIX) and not _WITHOUT_SCHEME.fullmatch(text) and "@" not in text:
         return CameraId.parse(text)
     if url := _WITH_SCHEME.fullmatch(text):
         return _stream_address(url[1].lower(), url[2])

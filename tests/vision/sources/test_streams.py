@@ -1,16 +1,20 @@
+import io
 import itertools
-import os
+import socket
 import subprocess
 import sys
 from dataclasses import replace
+from email.message import Message
 
 import cv2
+import numpy as np
 import pytest
 
 from tests.support.mjpeg import MjpegServer
 from tests.vision.sources.helpers import LONG, PATIENT, ffmpeg, grey, read_until, wait_until
 from tests.vision.sources.rtsp_server import rtsp_server
-from vision.sources import Problem, open_source, opening, pixels
+from vision.sources import Problem, mjpeg, open_source, opening, pixels
+from vision.sources.live import STREAM_PATIENCE
 
 PICTURES = [grey(level) for level in range(0, 250, 10)]
 LOGIN = ("ayşe", "p@ss/w#rd")
@@ -85,6 +89,52 @@ def test_the_wrong_page(phone, path):
         wait_until(lambda: source.problem is Problem.NOT_VIDEO)
 
 
+@pytest.mark.parametrize("status", [200, 500, 503])
+def test_a_camera_that_serves_somebody_else_is_busy_until_they_leave(phone, status):
+    phone.busy = status
+    with open_source(phone.url) as source:
+        wait_until(lambda: source.problem is Problem.BUSY)
+        phone.busy = None
+        assert source.read(LONG)
+
+
+def test_a_camera_that_takes_the_connection_and_says_nothing_is_busy(monkeypatch):
+    monkeypatch.setattr(opening, "STREAM_PATIENCE", replace(PATIENT, give_up_after=0.2))
+    with socket.create_server(("127.0.0.1", 0)) as esp32, open_source(f"127.0.0.1:{esp32.getsockname()[1]}") as source:
+        wait_until(lambda: source.problem is Problem.BUSY)
+
+
+def test_a_picture_that_repeats_brings_a_warning_and_costs_no_frame(monkeypatch):
+    quick = replace(STREAM_PATIENCE, frozen_after=0.05, stalled_after=LONG, give_up_after=LONG)
+    monkeypatch.setattr(opening, "STREAM_PATIENCE", quick)
+    with MjpegServer([grey(9)], fps=50) as phone, open_source(phone.url) as source:
+        wait_until(lambda: source.problem is Problem.STILL)
+        noticed = source.read(LONG).t
+        read_until(source, lambda frame: frame.t > noticed + 0.5)
+        assert phone.connections == 1
+
+
+def jpeg(width, *options):
+    return cv2.imencode(".jpg", np.random.default_rng(width).integers(0, 256, (32, width, 3), np.uint8), options)[
+        1
+    ].tobytes()
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 10**6])
+def test_pictures_are_found_whatever_the_boundaries_and_however_the_bytes_arrive(monkeypatch, chunk):
+    plain, thumbnail = jpeg(40), jpeg(8)
+    with_thumbnail = plain[:2] + b"\xff\xe1" + (len(thumbnail) + 2).to_bytes(2) + thumbnail + plain[2:]
+    odd = jpeg(48, cv2.IMWRITE_JPEG_PROGRESSIVE, 1), jpeg(56, cv2.IMWRITE_JPEG_RST_INTERVAL, 1)
+    body = b"\r\nno boundary\r\nContent-Length: 5\r\n\r\n".join([plain[-300:], plain, with_thumbnail, *odd, plain])
+
+    class Response(io.BytesIO):
+        headers = Message()
+
+    monkeypatch.setattr(mjpeg, "_request", lambda *_: Response(body))
+    monkeypatch.setattr(mjpeg, "_CHUNK_BYTES", chunk)
+    assert [picture.shape[1] for picture in itertools.islice(mjpeg.mjpeg_pictures(None, LONG), 4)] == [40, 40, 48, 56]
+
+
 def test_frames_over_the_limit(phone, monkeypatch):
     monkeypatch.setattr(pixels, "MAX_FRAME_PIXELS", 1000)
     with open_source(phone.url) as source:
@@ -111,8 +161,9 @@ def test_rtsp():
 
 
 REPORT_PROBLEMS = """
-import sys, time
+import logging, sys, time
 from vision.sources import open_source
+logging.basicConfig(level=logging.DEBUG)
 for url in sys.argv[1:]:
     with open_source(url) as source:
         while source.problem in (None, "stalled"):
@@ -123,12 +174,11 @@ for url in sys.argv[1:]:
 
 def test_no_library_prints_a_password(phone):
     phone.login = LOGIN
-    talkative = {**os.environ, "OPENCV_LOG_LEVEL": "INFO", "OPENCV_FFMPEG_DEBUG": "1", "OPENCV_FFMPEG_LOGLEVEL": "56"}
     with rtsp_server(b"", "me:right") as host:
         places = [("rtsp", host), ("http", f"127.0.0.1:{phone.port}")]
         urls = [f"{scheme}://me:hunter2@{place}/video?pwd=hunter2" for scheme, place in places]
         command = [sys.executable, "-c", REPORT_PROBLEMS, *urls]
-        run = subprocess.run(command, capture_output=True, text=True, env=talkative, timeout=2 * LONG)
+        run = subprocess.run(command, capture_output=True, text=True, timeout=2 * LONG)
     assert "hunter2" not in run.stdout + run.stderr
     reports = [f"wrong_password {scheme}://***@{place}/video?pwd=***" for scheme, place in places]
     assert (run.returncode, run.stdout.splitlines()[-2:]) == (0, reports)

@@ -1,6 +1,7 @@
 import socket
 import threading
 import time
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -62,6 +63,13 @@ def test_a_whole_file(film):
         ("a.mov", HEVC),
         ("a.mkv", H264),
         ("a.ts", H264),
+        ("av1.mp4", ("-c:v", "libaom-av1", "-cpu-used", 8, "-usage", "realtime", "-pix_fmt", "yuv420p")),
+        (
+            "ten bits.mov",
+            (*HEVC, "-pix_fmt", "yuv420p10le", "-color_trc", "arib-std-b67", "-color_primaries", "bt2020"),
+        ),
+        ("interlaced.mts", (*H264, "-flags", "+ildct+ilme")),
+        ("program stream.mp4", (*H264, "-f", "vob")),
         ("a.webm", ("-c:v", "libvpx-vp9", "-deadline", "realtime", "-pix_fmt", "yuv420p")),
     ],
 )
@@ -70,7 +78,36 @@ def test_formats(film, tmp_path, name, codec):
     frames, source = play(tmp_path / name)
     assert [frame.t for frame in frames] == TENTHS
     assert number_of(frames[20]) == 20
+    assert frames[20].grey.shape == (64, 96)
+    assert frames[20].grey[0, 0] > 230 > 110 > frames[20].grey[32, 32] > 90
     assert source.problem is None
+
+
+def test_a_security_camera_puts_a_header_of_its_own_first(film, tmp_path):
+    (tmp_path / "a.mp4").write_bytes(b"IMKH" + bytes(36) + ffmpeg("-i", film, *H264, "-f", "vob", "-"))
+    frames, source = play(tmp_path / "a.mp4", start=2)
+    assert ([number_of(frame) for frame in frames], source.problem) == (list(range(20, 40)), None)
+
+
+@pytest.mark.parametrize(("size", "shape"), [("72x64", "4/3"), ("96x48", "3/4")])
+def test_pixels_that_are_not_square(film, tmp_path, size, shape):
+    ffmpeg("-i", film, "-frames:v", 1, "-vf", f"scale={size},setsar={shape}", *H264, tmp_path / "a.mp4")
+    (frame,), _ = play(tmp_path / "a.mp4")
+    assert (frame.picture.shape, frame.grey.shape) == ((64, 96, 3), (64, 96))
+    assert frame.picture[:14, :14].min() > 230 > frame.picture[18:].max()
+
+
+def test_a_video_trimmed_by_a_phone_is_whole(film, tmp_path):
+    """The phone keeps every frame, and an edit list says which to show: here 1.5 s from 6.5 s into 20 s."""
+    path = tmp_path / "a.mp4"
+    ffmpeg("-stream_loop", 4, "-i", film, *H264, "-g", 100, "-bf", 0, "-video_track_timescale", 1000, path)
+    data = bytearray(path.read_bytes())
+    edit = data.rindex(b"elst") + 12
+    data[edit : edit + 8] = np.array([1500, 6500], ">i4").tobytes()
+    path.write_bytes(data + b"\0\1\0\0trailer of the phone's own")
+    frames, source = play(path)
+    assert [(frame.t, number_of(frame)) for frame in frames] == [(n / 10, 25 + n) for n in range(15)]
+    assert (source.problem, source.duration) == (None, 1.5)
 
 
 def test_time_rises_even_without_timestamps(film, tmp_path):
@@ -87,9 +124,9 @@ def test_a_phone_held_upright(film, tmp_path):
     matrix = data.rindex(b"tkhd") + 44
     data[matrix : matrix + 20] = np.array([0, 65536, 0, -65536, 0], ">i4").tobytes()
     path.write_bytes(data)
-    picture = play(path)[0][0].picture
-    assert picture.shape == (96, 64, 3)
-    assert picture[4, -4].min() > 240
+    frame = play(path)[0][0]
+    assert (frame.picture.shape, frame.grey.shape) == ((96, 64, 3), (96, 64))
+    assert min(frame.picture[4, -4].min(), frame.grey[4, -4]) > 230
 
 
 def test_4k_is_shrunk(film, tmp_path):
@@ -159,6 +196,10 @@ def test_things_that_are_not_videos(tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "words.txt").write_text("play: 9H 8H\n" * 500)
     cv2.imwrite(str(tmp_path / "photo.jpg"), grey(9))
+    ffmpeg("-f", "lavfi", "-i", "sine=d=0.2", "-i", tmp_path / "photo.jpg", "-map", 0, "-map", 1, "-c:v", "copy",
+           "-disposition:v", "attached_pic", tmp_path / "song with cover.m4a")  # fmt: skip
+    ffmpeg("-f", "lavfi", "-i", "color=s=64x64", "-frames:v", 1, "-cpu-used", 8, tmp_path / "photo.avif")
+    assert {refusal(tmp_path / name) for name in ("song with cover.m4a", "photo.avif")} == {Problem.NOT_VIDEO}
     assert refusal(tmp_path / "absent.mp4") is Problem.MISSING
     assert refusal(tmp_path / "empty.mp4") is Problem.EMPTY
     assert {refusal(path) for path in (tmp_path, tmp_path / "words.txt", tmp_path / "photo.jpg")} == {Problem.NOT_VIDEO}
@@ -179,6 +220,27 @@ def test_a_playlist_opens_no_connection(tmp_path, name):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_a_list_of_files_opens_none_of_them(film):
+    (listing := film.with_name("list.mp4")).write_text(f"ffconcat version 1.0\nfile {film.name}\n")
+    assert refusal(listing) is Problem.NOT_VIDEO
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts"])
+def test_any_damage_gives_frames_or_a_refusal(film, tmp_path, name):
+    whole, rng = tmp_path / name, np.random.default_rng(0)
+    ffmpeg("-i", film, *H264, whole)
+    played = 0
+    for _ in range(25):
+        data = np.fromfile(whole, np.uint8)
+        data[rng.integers(0, len(data), 12)] = rng.integers(0, 256, 12)
+        data.tofile(damaged := whole.with_stem("damaged"))
+        with suppress(SourceError):
+            frames, _ = play(damaged, start=rng.choice([0, 2]))
+            assert (np.diff([frame.t for frame in frames]) > 0).all()
+            played += all(frame.picture.ndim == 3 for frame in frames)
+    assert played > 10
 
 
 def test_a_paced_file_is_never_early_and_loses_nothing_to_time_outs(film):

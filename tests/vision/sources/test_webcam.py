@@ -8,6 +8,8 @@ import pytest
 
 from tests.vision.sources.helpers import LONG, PATIENT, grey, read_until, wait_until
 from vision.sources import Camera, Problem, devices, list_cameras, open_source, opening, request_camera_access
+from vision.sources.address import parse_source
+from vision.sources.identity import CameraId
 
 
 class FakeWebcam:
@@ -17,11 +19,12 @@ class FakeWebcam:
         self.trouble = None
         self.bad_reads = 0
         self.picture = grey(1)
-        self.settings = {}
+        self.settings, self.numbers = {}, []
         self.opened = self.released = 0
 
     def open(self, number, backend):
         self.opened += 1
+        self.numbers.append(number)
         return self
 
     def isOpened(self):
@@ -46,6 +49,8 @@ def webcam(monkeypatch):
     fake = FakeWebcam()
     monkeypatch.setattr(cv2, "VideoCapture", fake.open)
     monkeypatch.setattr(devices, "diagnose", lambda number: fake.trouble or Problem.BUSY)
+    monkeypatch.setattr(devices, "NOTICES_NEW_CAMERAS", True)
+    attach(monkeypatch, lambda backend: [])
     monkeypatch.setattr(opening, "CAMERA_PATIENCE", PATIENT)
     yield fake
     wait_until(lambda: fake.released == fake.opened)
@@ -87,6 +92,42 @@ def test_unplugged_and_back_at_another_resolution(webcam):
         webcam.picture, webcam.trouble = grey(2, (32, 24)), None
         after = read_until(source, lambda frame: frame.picture.shape == (24, 32, 3))[-1]
         assert after.t > before.t
+
+
+def test_directshow_is_given_the_format_last(webcam, monkeypatch):
+    monkeypatch.setattr(devices, "BACKEND", cv2.CAP_DSHOW)
+    with open_source("0") as source:
+        assert source.read(LONG)
+    assert list(webcam.settings.values()) == [30, 1280, 720, cv2.VideoWriter.fourcc(*"MJPG")]
+
+
+@pytest.mark.parametrize("other", ["Lid", "Table"], ids=["another model", "its twin"])
+@pytest.mark.parametrize("by_number", [True, False])
+def test_the_camera_that_takes_over_its_number_is_never_opened(webcam, monkeypatch, other, by_number):
+    plugged_in = [listed(0, "Table", path="usb#1"), listed(1, other, path="usb#2")]
+    attach(monkeypatch, lambda backend: list(plugged_in))
+    with open_source("0" if by_number else str(list_cameras()[0].id_among(list_cameras()))) as source:
+        assert source.read(LONG)
+        plugged_in[:], webcam.trouble = [listed(0, other, path="usb#2")], Problem.BUSY
+        wait_until(lambda: source.problem is Problem.UNPLUGGED)
+        webcam.trouble = None
+        plugged_in.append(listed(1, "Table", path="usb#1" if other == "Table" else "another socket"))
+        wait_until(lambda: source.problem is None)
+    assert webcam.numbers == [0, 1]
+
+
+@pytest.mark.parametrize("name", ["HD Pro: 100% a/b", "me:x@y", "4K", "Çamera"])
+def test_any_name_survives_as_a_source(name):
+    identity = CameraId(name, "046d-0825", r"\\?\usb#vid_046d&pid_0825#{65e8}\global")
+    assert parse_source(str(identity)) == identity
+
+
+def test_a_mac_is_not_promised_that_plugging_in_will_do(webcam, monkeypatch):
+    monkeypatch.setattr(devices, "NOTICES_NEW_CAMERAS", False)
+    with open_source("0") as source:
+        assert source.read(LONG)
+        webcam.trouble = Problem.NOT_PERMITTED
+        wait_until(lambda: source.problem is Problem.NOT_LISTED)
 
 
 def test_the_cause_of_a_failure(monkeypatch, tmp_path):
