@@ -21,7 +21,7 @@ _SETTLED_PROBE_SECONDS = 10.0
 # Until the first card, frames wait this long behind the last probe, so that a flip comes before the card lands.
 _LEAD_SECONDS = 0.6
 _LONGEST_WAIT_SECONDS, _MOST_WAITING = 3.0, 45
-_SUSPICIOUS = 0.7
+_SUSPICIOUS, _FIRST_CARDS = 0.7, 2
 _SETTLED_AS_GIVEN, _SETTLED_AS_MIRRORED, _MOST_CARDS = -CONVINCING, 3 * CONVINCING, 8
 _PROBED_SIDE = 900
 _CELLS, _CHANGED_LEVELS, _MARGIN_CELLS = (40, 24), 14, 2
@@ -51,7 +51,8 @@ class Mirror:
 
     @property
     def suspicious(self) -> bool:
-        return not self.noticed and self._total > _SUSPICIOUS
+        """Whether the first cards lean towards a mirror, so that the next may decide."""
+        return not self.noticed and self._total > _SUSPICIOUS and len(self._votes) <= _FIRST_CARDS
 
     @property
     def settled(self) -> bool:

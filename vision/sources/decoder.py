@@ -46,7 +46,7 @@ class Decoder:
         if (decoded := next(self._frames, None)) is None:
             return False
         self._decoded, stamp = decoded, self._stamp(decoded)
-        self.t: float = stamp if stamp > self.t else self.t + 1 / self.rate
+        self.t: float = stamp if stamp > self.t else round(self.t + 1 / self.rate, 6)
         return True
 
     def frame(self) -> Frame:
