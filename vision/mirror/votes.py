@@ -18,6 +18,8 @@ CONVINCING = 3.0
 
 # In index sizes: far enough to take in the card's other corners.
 _REACH = 12
+# From a card's middle, in its diagonals: its own corners and those of a card that covers one.
+_CARD_REACH = 0.8
 _MOST_PLACES = 3
 _SURE, _PRESENT = 0.85, 0.5
 # Added to both confidences, so that one index is worth about 2.4 at most.
@@ -77,7 +79,7 @@ def _side(card: Card, view: list[Reading]) -> float:
     present = [reading for reading in view if reading.oriented and reading.presence > _PRESENT]
     for a, b in combinations((reading for reading in present if reading.card == card), 2):
         if a.faces(b) and ((b.centre - a.centre) / a.down).imag < 0:
-            middle, reach = (a.centre + b.centre) / 2, abs(a.centre - b.centre)
+            middle, reach = (a.centre + b.centre) / 2, _CARD_REACH * abs(a.centre - b.centre)
             near = [reading for reading in present if abs(reading.centre - middle) < reach]
             return _SIDE_ALONE if len(near) == 2 else _SIDE_AMONG_OTHERS
     return 0
