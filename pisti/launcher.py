@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import runpy
 import threading
 import webbrowser
@@ -9,7 +11,6 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
-from streamlit.web.bootstrap import load_config_options
 
 from pisti.application import Application, close_application, open_application
 from pisti.camera_choice import is_live
@@ -28,8 +29,6 @@ STREAMLIT_SETTINGS: dict[str, object] = {
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "none",
     "client.toolbarMode": "minimal",
-    "global.developmentMode": False,
-    "global.minCachedMessageSize": 1e9,
     "logger.level": "warning",
     "runner.fastReruns": False,
     "runner.postScriptGC": False,
@@ -110,5 +109,7 @@ def _goes_on(app: Application, source: str) -> bool:
 
 
 def build_server(port: int = 8501) -> uvicorn.Server:
-    load_config_options(STREAMLIT_SETTINGS | {"server.port": port})
+    for option, value in (STREAMLIT_SETTINGS | {"server.port": port}).items():
+        # `server.showEmailPrompt` is read from STREAMLIT_SERVER_SHOW_EMAIL_PROMPT.
+        os.environ["STREAMLIT_" + re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", option).upper()] = str(value)
     return uvicorn.Server(server_settings(runpy.run_path(str(_APP))["app"]))

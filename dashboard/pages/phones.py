@@ -27,25 +27,25 @@ def code(screen: Screen, link: str, name: str) -> Html:
 def shown_links(screen: Screen) -> Links | None:
     """At the address that this screen has chosen, or else the likeliest. None while no phone can come."""
     phones = screen.app.phones
-    links = phones.reach.links if phones.allowed else ()
+    links = screen.watch(lambda: phones.reach.links if phones.allowed else ())
     return min(links, key=lambda way: way.address != screen.draft.get(_ADDRESS), default=None)
 
 
 def switch(screen: Screen) -> Html:
     phones, say = screen.app.phones, screen.say
+    allowed, trouble = screen.watch(lambda: (phones.allowed, phones.reach.trouble))
     toggle = screen.button(
         (span("knob"), say("phones.allow")),
-        partial(phones.allow, not phones.allowed),
+        partial(phones.allow, not allowed),
         "switch",
         role="switch",
-        aria_checked="true" if phones.allowed else "false",
+        aria_checked="true" if allowed else "false",
         test="allow-phones",
     )
-    if not phones.allowed or not phones.reach.trouble:
-        return join(toggle, not phones.allowed and paragraph("hint", say("phones.off"), test="firewall"))
-    no_network = phones.reach.trouble is NetworkTrouble.NO_NETWORK
-    trouble = say("phones.no_network") if no_network else say("phones.cannot_listen")
-    return join(toggle, paragraph("notice warning", trouble, role="alert", test="network-trouble"))
+    if not allowed or not trouble:
+        return join(toggle, not allowed and paragraph("hint", say("phones.off"), test="firewall"))
+    cause = say("phones.no_network") if trouble is NetworkTrouble.NO_NETWORK else say("phones.cannot_listen")
+    return join(toggle, paragraph("notice warning", cause, role="alert", test="network-trouble"))
 
 
 def ways_on(screen: Screen) -> Html:

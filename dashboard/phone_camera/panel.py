@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dashboard.markup import Html, join, panel, paragraph, tag
+from dashboard.markup import Html, div, join, panel, paragraph, tag
 from dashboard.pages import phones
 from dashboard.screen import Screen
 from pisti.phone_camera import INBOX
@@ -11,12 +11,16 @@ from pisti.phone_camera import INBOX
 def phone_panel(screen: Screen) -> Html:
     say, links = screen.say, phones.shown_links(screen)
     steps = (tag("li", "", step) for step in say("sender.steps").splitlines())
-    if INBOX.is_sending:
-        body = join(paragraph("connected", say("sender.sending"), test="phone-connected"))
-    else:
-        body = join(links and (phones.code(screen, links.camera, "camera-link"), tag("ol", "steps", steps)))
-    more = links and not INBOX.is_sending and phones.ways_on(screen)
-    return panel(say("sender.panel"), phones.switch(screen), body, more, classes="phone-panel", test="phone-panel")
+    invitation = links and join(
+        phones.code(screen, links.camera, "camera-link"), tag("ol", "steps", steps), phones.ways_on(screen)
+    )
+    if screen.watch(lambda: INBOX.is_sending):
+        # Folded away, but still there for a change of phone.
+        folded = invitation and tag(
+            "details", "", tag("summary", "", say("sender.show_code")), div("stack", invitation)
+        )
+        invitation = join(paragraph("connected", say("sender.sending"), test="phone-connected"), folded)
+    return panel(say("sender.panel"), phones.switch(screen), invitation, classes="phone-panel", test="phone-panel")
 
 
 def browser_link(screen: Screen) -> Html:
