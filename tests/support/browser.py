@@ -119,3 +119,12 @@ def expect_totals(page, *points, seconds=PATIENCE_SECONDS):
 def expect_camera(page, state, seconds=PATIENCE_SECONDS):
     """`state` is a `CameraState` value: "ended" once a film has been watched to its end."""
     expect(page.get_by_test_id("camera-state")).to_have_attribute("data-state", state, timeout=seconds * 1000)
+
+
+def eventually(read, seconds=PATIENCE_SECONDS):
+    """What `read` returns, once that is true."""
+    deadline = time.monotonic() + seconds
+    while not (value := read()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value

@@ -8,11 +8,22 @@ from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 import cv2
+import pytest
 
 from tests.support.browser import PATIENCE_SECONDS, PHONE, QUIET, find_chromium, tap
 
 # Chromium plays an MJPEG file at this rate, over and over.
 FILM_RATE = 30
+ADDRESS = "127.0.0.2"
+
+
+def use_second_loopback(monkeypatch, address=ADDRESS):
+    """Have it stand in for the computer's address on the Wi-Fi."""
+    try:
+        socket.create_server((address, 0)).close()
+    except OSError:
+        pytest.skip("this system has one loopback address only")
+    monkeypatch.setenv("PISTI_LAN_ADDRESS", address)
 
 
 def write_camera_film(video, target, lead_seconds, tail_seconds):

@@ -99,7 +99,7 @@ class Inbox:
         with self._lock:
             self._admit(sender, len(shots))
             # The quickest journey so far is the best measure of how the two clocks differ.
-            journey = self._heard - shots[-1].captured
+            journey = self._heard - max(shot.captured for shot in shots)
             if not self._offset <= journey <= self._offset + _LONGEST_DELAY:
                 self._offset = journey
             for shot in shots:

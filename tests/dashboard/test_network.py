@@ -1,0 +1,153 @@
+"""The switch, the codes and the camera's routes, over real sockets on loopback addresses."""
+
+import http.client
+import socket
+import ssl
+import stat
+import sys
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from cryptography import x509
+
+from pisti.application import close_application, open_application
+from pisti.certificate import certificate_file
+from pisti.phones import NetworkTrouble, Reach
+from tests.dashboard.rigging import JPEG
+from tests.support.browser import eventually
+from tests.support.phone import ADDRESS, use_second_loopback
+from vision.sources.phone import INBOX, MAX_PICTURE_BYTES, PhoneSource
+
+
+def _connect(link):
+    parts = urlsplit(link)
+    if parts.scheme == "http":
+        return http.client.HTTPConnection(parts.netloc, timeout=30)
+    unchecked = ssl.create_default_context()
+    unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
+    return http.client.HTTPSConnection(parts.netloc, timeout=30, context=unchecked)
+
+
+def _ask(link, body=None, **headers):
+    with closing(_connect(link)) as connection:
+        connection.request("GET" if body is None else "POST", "/" + link.split("/", 3)[3], body, headers)
+        return connection.getresponse().status
+
+
+def _certificate(link):
+    with closing(_connect(link)) as connection:
+        connection.connect()
+        return connection.sock.getpeercert(binary_form=True)
+
+
+def _is_listening(link):
+    with socket.socket() as probe:
+        return probe.connect_ex((urlsplit(link).hostname, urlsplit(link).port)) == 0
+
+
+def _links(app):
+    return eventually(lambda: app.phones.reach.links)[0]
+
+
+@pytest.fixture
+def links(port, home, monkeypatch):
+    use_second_loopback(monkeypatch)
+    home.phones.allow(True)
+    yield _links(home)
+    INBOX.leave("one")
+
+
+def test_phones_are_off_at_first_and_switching_off_closes_every_socket(port, home, monkeypatch):
+    use_second_loopback(monkeypatch)
+    assert not home.phones.allowed
+    eventually(lambda: not _is_listening(f"http://{ADDRESS}:{port}"))
+    home.phones.allow(True)
+    links = _links(home)
+    assert (_ask(links.guest), _ask(links.camera)) == (303, 200)
+    with socket.create_connection((ADDRESS, port), timeout=30) as idle:
+        home.phones.allow(False)
+        eventually(lambda: home.phones.reach == Reach())
+        assert idle.recv(1) == b""
+    assert not _is_listening(links.guest) and not _is_listening(links.camera)
+
+
+def test_links_and_certificate_outlast_a_restart_until_a_new_code_is_made(links):
+    certificate = _certificate(links.camera)
+    close_application()
+    eventually(lambda: not _is_listening(links.camera))
+    again = open_application()
+    assert (_links(again), _certificate(links.camera)) == (links, certificate)
+
+    again.phones.make_new_codes()
+    eventually(lambda: _links(again) != links)
+    assert (_ask(links.guest), _ask(links.camera), _ask(_links(again).camera)) == (403, 403, 200)
+    assert _certificate(links.camera) == certificate
+
+
+def test_it_follows_the_computer_to_another_network_or_to_none(links, home, monkeypatch):
+    monkeypatch.setattr("pisti.network._ADDRESS_CHECK_SECONDS", 0)
+    monkeypatch.setenv("PISTI_LAN_ADDRESS", "127.0.0.3")
+    eventually(lambda: _links(home).address == "127.0.0.3")
+    assert (_ask(_links(home).camera), _is_listening(links.camera)) == (200, False)
+    monkeypatch.setattr("pisti.network.lan_addresses", list)
+    eventually(lambda: home.phones.reach == Reach(trouble=NetworkTrouble.NO_NETWORK))
+
+
+def test_a_taken_port_is_reported_and_used_once_it_is_free(port, home, monkeypatch):
+    use_second_loopback(monkeypatch, "127.0.0.4")
+    monkeypatch.setattr("pisti.network._ADDRESS_CHECK_SECONDS", 0)
+    with socket.create_server(("127.0.0.4", port)):
+        home.phones.allow(True)
+        eventually(lambda: home.phones.reach.trouble is NetworkTrouble.CANNOT_LISTEN)
+    assert _ask(_links(home).guest) == 303
+
+
+def test_each_secret_opens_its_own_door_only(links, home, port):
+    codes, secure = home.phones.codes, links.camera.split("/camera/")[0]
+    send = f"senders/one/pictures?time=1&size={len(JPEG)}"
+    guest = {"cookie": f"pisti-key={codes.guest}"}
+    assert _ask(f"{secure}/camera/{codes.guest}/{send}", JPEG, **guest) == 403
+    assert _ask(f"http://{ADDRESS}:{port}/camera/{codes.guest}/{send}", JPEG, **guest) == 403
+    assert _ask(f"http://{ADDRESS}:{port}/?key={codes.camera}") == 403
+    assert _ask(f"{secure}/?key={codes.guest}") == 404
+    assert _ask(links.camera + send, JPEG) == 204
+    assert _ask(links.camera + send.replace("one", "two"), JPEG) == 409
+
+
+def test_pictures_sent_together_arrive_apart_and_bad_requests_are_refused(links):
+    send, size = f"{links.camera}senders/one/pictures?", len(JPEG)
+    with PhoneSource() as source:
+        time.sleep(0.1)
+        assert _ask(f"{send}time=1000&size={size}&time=1066&size={size}", JPEG * 2) == 204
+        first, second = source.read(), source.read()
+    assert (first.picture.shape, second.t - first.t) == ((120, 160, 3), pytest.approx(0.066))
+    refused = {
+        "": 400,
+        f"time=nan&size={size}": 400,
+        f"time=soon&size={size}": 400,
+        f"time=2000&size={size - 1}": 400,
+        f"time=2000&size=9&time=2001&size={size - 9}": 400,
+        f"time=2000&size={MAX_PICTURE_BYTES + 1}": 413,
+        "time=2000&size=1&" * 13: 413,
+    }
+    assert {query: _ask(send + query, JPEG) for query in refused} == refused
+
+
+def test_the_certificate_suits_apple_and_is_renewed_only_when_old_or_damaged(tmp_path):
+    now = datetime.now(UTC)
+    path = certificate_file(tmp_path)
+    first = path.read_bytes()
+    certificate = x509.load_pem_x509_certificate(first)
+    assert certificate.not_valid_after_utc - certificate.not_valid_before_utc <= timedelta(days=825)
+    assert {type(entry.value) for entry in certificate.extensions} == {
+        x509.SubjectAlternativeName,
+        x509.ExtendedKeyUsage,
+    }
+    assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert certificate_file(tmp_path, now + timedelta(days=700)).read_bytes() == first
+    assert certificate_file(tmp_path, now + timedelta(days=799)).read_bytes() != first
+    path.write_bytes(first[100:])
+    ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate_file(tmp_path))
