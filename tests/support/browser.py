@@ -126,5 +126,5 @@ def eventually(read, seconds=PATIENCE_SECONDS):
     deadline = time.monotonic() + seconds
     while not (value := read()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.05)
+        time.sleep(0.2)
     return value

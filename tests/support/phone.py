@@ -99,6 +99,7 @@ class WiFi:
         return self
 
     def __exit__(self, *_):
+        self.cut(0)
         self._server.shutdown()
         self._server.server_close()
 
@@ -117,7 +118,8 @@ class WiFi:
         with suppress(OSError):
             while data := source.recv(16384):
                 passed = self._passed_at(len(data)) if from_phone else 0
-                time.sleep(max(0, max(passed, self._cut_until) - time.monotonic()))
+                while (wait := max(passed, self._cut_until) - time.monotonic()) > 0:
+                    time.sleep(min(wait, 0.05))
                 sink.sendall(data)
         with suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)

@@ -1,0 +1,50 @@
+"""From a fresh install to a scored round, with a second Chromium as the phone and the demo film as its camera."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from pisti.table import DEMO_FILM
+from tests.support.browser import Dashboard, eventually, expect_camera, expect_totals, is_provisional, open_page
+from tests.support.phone import (
+    WiFi,
+    allow_phones_and_start,
+    film_seconds,
+    open_camera_page,
+    phone_browser,
+    write_camera_film,
+)
+
+pytestmark = [pytest.mark.browser, pytest.mark.realtime]
+
+(_TRUTH,) = json.loads(DEMO_FILM.with_suffix(".json").read_text(encoding="utf-8"))["rounds"]
+_FIRST_DEAL_PLAYED = _TRUTH["times"][15]
+_OVER = max(_TRUTH["times"] + _TRUTH["sweeps"])
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    path = write_camera_film(DEMO_FILM, tmp_path_factory.mktemp("film") / "demo.mjpeg", 0, tail_seconds=60)
+    yield path
+    path.unlink()
+
+
+@pytest.mark.parametrize("cut_seconds", [0, 3])
+def test_the_scoreboard_ends_on_the_true_score(browser, film, tmp_path, cut_seconds):
+    with Dashboard(tmp_path) as dashboard, phone_browser(browser, film) as second:
+        laptop = open_page(browser, dashboard.url)
+        link = allow_phones_and_start(laptop)
+        assert link.startswith("https://")
+        with WiFi(link) as wifi:
+            phone = open_camera_page(second, wifi.link if cut_seconds else link)
+            eventually(lambda: film_seconds(phone) > _FIRST_DEAL_PLAYED + 1.5, seconds=300)
+            if cut_seconds:
+                wifi.cut(cut_seconds)
+                expect_camera(laptop, "lost")
+            expect(phone.get_by_test_id("reading")).to_contain_text("Cards are being read")
+            eventually(lambda: film_seconds(phone) > _OVER + 2, seconds=300)
+            expect_totals(laptop, *_TRUTH["points"])
+            eventually(lambda: not is_provisional(laptop), seconds=20)
+        laptop.context.close()
+    assert "Traceback" not in dashboard.output
