@@ -26,7 +26,7 @@ if not exist "%installed%" goto install
 if "%errorlevel%"=="0" goto run
 
 :install
-set "advice=Pisti could not be set up: check the internet connection and that 1 GB is free, then start it again."
+set "advice=Pisti could not be set up: check the internet connection and that 2 GB is free, then start it again."
 set "UV_PYTHON_INSTALL_DIR=%program%\python"
 set "UV_CACHE_DIR=%program%\downloads"
 set "UV_UNMANAGED_INSTALL=%program%\uv"

@@ -13,13 +13,12 @@ from pathlib import Path
 import uvicorn
 
 from pisti.application import Application, close_application, open_application
-from pisti.camera_choice import is_live
+from pisti.camera_choice import ask_for_webcam, is_live, pinned
 from pisti.listening import LOOPBACK, lan_addresses, listen
 from pisti.network import server_settings
 from pisti.running_copy import running_copy
 from pisti.store import data_folder
 from vision.reading import load_reader
-from vision.sources import request_camera_access
 from vision.sources.address import parse_source
 
 _APP = Path(__file__).resolve().parent.parent / "app.py"
@@ -82,15 +81,14 @@ def set_table(app: Application, source: str | None, demo: bool) -> None:
     """Open the game that the command line asks for, and start watching."""
     table = app.table
     # Also with no source, since a camera may be chosen later, from a thread that macOS does not let ask.
-    if not demo and (wanted := source or app.cameras.camera) and isinstance(number := parse_source(wanted), int):
-        request_camera_access(number)
+    if not demo:
+        ask_for_webcam(source or app.cameras.camera)
     if demo:
         table.start_demo()
     elif source is None:
         table.resume()
     else:
-        if isinstance(target := parse_source(source), Path):
-            source = str(target.resolve())
+        source = str(target.resolve()) if isinstance(target := parse_source(source), Path) else pinned(source)
         table.resume(camera=False)
         if _goes_on(app, source):
             table.use_source(source)

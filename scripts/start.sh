@@ -57,7 +57,7 @@ installed=$program/installed.toml
 
 if ! cmp -s pyproject.toml "$installed" || ! "$python" -c '' 2>/dev/null; then
     check_system
-    install || stop "Pişti could not be set up: check the internet connection and that 1 GB is free, then start it again."
+    install || stop "Pişti could not be set up: check the internet connection and that 2 GB is free, then start it again."
 fi
 
 echo "Starting Pişti. Leave this window open while you play."
