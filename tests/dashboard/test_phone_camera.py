@@ -76,7 +76,7 @@ def scan(phones, link):
     yield scan
     for page in pages:
         page.context.close()
-    INBOX.leave(INBOX._sender)
+    INBOX.leave(INBOX.sender)
     assert faults == []
 
 
@@ -111,13 +111,15 @@ def test_a_phone_becomes_the_camera_and_comes_back_after_a_lock_and_a_restart(sc
     assert phone.evaluate("document.querySelector('video').srcObject") is None
 
 
-def test_a_second_phone_is_told_that_the_place_is_taken_until_the_first_leaves(scan):
+def test_a_second_phone_is_told_that_the_place_is_taken_until_the_first_leaves(scan, monkeypatch):
+    monkeypatch.setattr("vision.sources.phone.PLACE_KEPT_SECONDS", 3600)
     first = scan()
     _expect(first, "reading")
     second = scan(locale="tr-TR")
+    _expect(second, "taken")
     expect(second.get_by_test_id("taken")).to_contain_text("Başka bir cihaz zaten kamera")
     first.goto("about:blank")
-    eventually(lambda: not INBOX.is_sending)
+    eventually(lambda: INBOX.sender is None)
     second.get_by_test_id("taken").get_by_test_id("try-again").click()
     _expect(second, "reading")
 
@@ -164,4 +166,4 @@ def test_the_computers_own_browser_needs_no_switch_and_no_certificate(phones, po
     _expect(laptop, "phone-connected")
     assert (home.cameras.source, home.phones.allowed) == (PHONE, False)
     context.close()
-    INBOX.leave(INBOX._sender)
+    INBOX.leave(INBOX.sender)

@@ -26,7 +26,7 @@ MAX_PICTURES_AT_ONCE = 12
 PLACE_KEPT_SECONDS = 5.0
 
 _SILENT_SECONDS = 2.0
-# The page gives up on a picture sooner than this, so a longer delay means that the phone's clock stood still.
+# A picture that seems later than this is taken to mean that the phone's clock stood still while it slept.
 _LONGEST_DELAY = 3.0
 _SMALLEST_STEP = 1e-3
 
@@ -74,21 +74,21 @@ class Inbox:
         self.clock = clock
         self.sources: set[PhoneSource] = set()
         self._lock = threading.Lock()
-        self._sender: str | None = None
+        self.sender: str | None = None
         self._heard = self._hidden_at = self._last_captured = -np.inf
         self._offset = np.inf
         self._allowance = float(MAX_PICTURES_A_SECOND)
 
     @property
     def is_sending(self) -> bool:
-        return self._sender is not None and self.clock() - self._heard < _SILENT_SECONDS
+        return self.sender is not None and self.clock() - self._heard < _SILENT_SECONDS
 
     @property
     def problem(self) -> Problem | None:
         if self.is_sending:
             return None
         # A phone stops soon after its page is hidden. A computer's browser goes on.
-        hidden = self._sender is not None and self._heard < self._hidden_at + _SILENT_SECONDS
+        hidden = self.sender is not None and self._heard < self._hidden_at + _SILENT_SECONDS
         return Problem.PHONE_HIDDEN if hidden else Problem.PHONE_ABSENT
 
     def receive(self, sender: str, shots: Sequence[Shot]) -> None:
@@ -111,20 +111,20 @@ class Inbox:
     def hide(self, sender: str) -> None:
         """The sender's page has left the screen."""
         with self._lock:
-            if sender == self._sender:
+            if sender == self.sender:
                 self._hidden_at = self.clock()
 
     def leave(self, sender: str) -> None:
         with self._lock:
-            if sender == self._sender:
-                self._sender = None
+            if sender == self.sender:
+                self.sender = None
 
     def _admit(self, sender: str, pictures: int) -> None:
         now = self.clock()
-        if sender != self._sender:
-            if self._sender is not None and now - self._heard < PLACE_KEPT_SECONDS:
+        if sender != self.sender:
+            if self.sender is not None and now - self._heard < PLACE_KEPT_SECONDS:
                 raise PlaceTaken
-            self._sender, self._offset = sender, np.inf
+            self.sender, self._offset = sender, np.inf
             self._hidden_at = self._last_captured = -np.inf
         self._allowance = min(MAX_PICTURES_A_SECOND, self._allowance + (now - self._heard) * MAX_PICTURES_A_SECOND)
         self._heard = now

@@ -4,13 +4,15 @@
 import { Pace } from "./pace.js";
 
 const OLDEST_MS = 500;
+// A dead connection is dropped soon, but a link on which nothing gets through that fast is given longer.
 const GIVE_UP_MS = 2000;
+const LONGEST_GIVE_UP_MS = 8000;
 const RETRY_MS = 250;
 
 const SENDER = `senders/${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
 
 /** The response with its text, or status 0 if none came in time. */
-export async function ask(address, options = {}, giveUp = GIVE_UP_MS) {
+export async function ask(address, options, giveUp) {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), giveUp);
   try {
@@ -31,6 +33,7 @@ export class Uploader {
   #waiting = [];
   #busy = false;
   #retryAt = 0;
+  #giveUp = GIVE_UP_MS;
 
   /** `answered` is given the HTTP status of each request. */
   constructor(answered) {
@@ -52,9 +55,12 @@ export class Uploader {
       const shots = this.#waiting.splice(0);
       const query = shots.map(({ time, jpeg }) => `time=${time.toFixed(1)}&size=${jpeg.length}`).join("&");
       const started = performance.now();
-      const { status } = await ask(`${SENDER}/pictures?${query}`, { method: "POST", body: joined(shots) });
+      const request = { method: "POST", body: joined(shots) };
+      const { status } = await ask(`${SENDER}/pictures?${query}`, request, this.#giveUp);
       const now = performance.now();
-      if (status || now - started >= GIVE_UP_MS) this.pace.note(now - started, now);
+      const slow = now - started > GIVE_UP_MS / 2;
+      this.#giveUp = slow ? Math.min(2 * this.#giveUp, LONGEST_GIVE_UP_MS) : GIVE_UP_MS;
+      if (status || slow) this.pace.note(now - started, now);
       this.answered(status);
       if (status !== 204) {
         this.#retryAt = now + RETRY_MS;
