@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from types import SimpleNamespace
-
 from pisti.camera_choice import CameraChoice
 from pisti.phones import Phones
 from pisti.store import Store, data_folder
@@ -16,10 +14,6 @@ class Application:
     def __init__(self, table: Table) -> None:
         self.table, self.phones = table, Phones(table.store)
         self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
-
-    @property
-    def invitation(self) -> SimpleNamespace:
-        return SimpleNamespace(secret=self.phones.guest_secret)
 
 
 _application: Application | None = None

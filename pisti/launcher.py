@@ -106,7 +106,7 @@ def _goes_on(app: Application, source: str) -> bool:
     )
 
 
-def build_server(port: int = 8501) -> uvicorn.Server:
+def build_server(port: int) -> uvicorn.Server:
     for option, value in (STREAMLIT_SETTINGS | {"server.port": port}).items():
         # `server.showEmailPrompt` is read from STREAMLIT_SERVER_SHOW_EMAIL_PROMPT.
         os.environ["STREAMLIT_" + re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", option).upper()] = str(value)

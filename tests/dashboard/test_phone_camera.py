@@ -118,7 +118,7 @@ def test_a_second_phone_is_told_that_the_place_is_taken_until_the_first_leaves(s
     second = scan(locale="tr-TR")
     _expect(second, "taken")
     expect(second.get_by_test_id("taken")).to_contain_text("Başka bir cihaz zaten kamera")
-    first.goto("about:blank")
+    first.goto(f"{first.url}status")
     eventually(lambda: INBOX.sender is None)
     second.get_by_test_id("taken").get_by_test_id("try-again").click()
     _expect(second, "reading")
