@@ -58,8 +58,9 @@ class Replay:
         screen, last = self.screen, moment.turns[-1] if moment.turns else None
         name = cards.played_by(screen, self.game.setup_of(self.place), last) if last else ""
         title = screen.say(f"replay.{moment.happening}", name=name)
-        is_special = last and moment.happening is not Happening.LEFTOVER and (last.pisti_points or last.bluff)
-        return div("row", heading("", title, test="happening"), last and is_special and cards.outcome(screen, last))
+        special = last and moment.happening is not Happening.LEFTOVER and (last.pisti_points or last.bluff)
+        outcome = cards.outcome(screen, last) if last and special else None
+        return div("row", heading("", title, test="happening"), outcome)
 
     def _points(self, moment: Moment) -> Html:
         setup, doubtful = self.game.setup_of(self.place), self.game.rounds[self.place].provisional
