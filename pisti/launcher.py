@@ -7,6 +7,7 @@ import re
 import runpy
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -44,13 +45,21 @@ STREAMLIT_SETTINGS: dict[str, object] = {
 
 
 def launch(
-    *, source: str | None, port: int | None, lan: bool, demo: bool, model: Path | None, open_browser: bool
+    *,
+    source: str | None,
+    port: int | None,
+    lan: bool,
+    demo: bool,
+    model: Path | None,
+    open_browser: bool,
+    prepare: Callable[[Application], None] | None = None,
 ) -> None:
     """Call it on the main thread. A bad model, port, database or source raises before anything is served.
 
-    With no option at all, as from a double-click, it opens the copy that is already running if there is one.
+    `prepare` is called before the table is set. With no option at all, as from a double-click, it opens the copy that
+    is already running if there is one.
     """
-    plain = open_browser and not (source or port or lan or demo or model)
+    plain = open_browser and not (source or port or lan or demo or model or prepare)
     with ExitStack() as cleanup:
         listener = cleanup.enter_context(listen(port, lan))
         port = listener.getsockname()[1]
@@ -61,6 +70,8 @@ def launch(
         cleanup.callback(close_application)
         app = open_application(load_reader(model))
         app.phones.allowed |= lan
+        if prepare:
+            prepare(app)
         set_table(app, source, demo)
         server = build_server(port)
         print(f"The scoreboard is at {_address(port)}  (Quit on the page, or Ctrl+C, stops it)", flush=True)

@@ -11,7 +11,6 @@ from typing import cast
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from vision.sources.frame_queue import FrameQueue
 from vision.sources.problems import Problem
@@ -51,6 +50,8 @@ class Shot:
 
 
 def _decode(jpeg: bytes) -> Picture:
+    from PIL import Image  # Late, since every start imports this module.
+
     if len(jpeg) > MAX_PICTURE_BYTES:
         raise BadPicture(f"a picture is over {MAX_PICTURE_BYTES} bytes")
     try:
