@@ -40,6 +40,7 @@ class Mirror:
         self.forced = forced
         self.noticed = False
         self._votes: dict[Card, float] = {}
+        self._objections: dict[Card, float] = {}
 
     @property
     def flips(self) -> bool:
@@ -62,15 +63,26 @@ class Mirror:
     def _total(self) -> float:
         return sum(self._votes.values())
 
+    @property
+    def disputed(self) -> bool:
+        return bool(self._objections)
+
     def count(self, votes: dict[Card, float]) -> None:
-        against = sum(votes.values()) * (-1 if self.noticed else 1)
-        if not self.settled:
+        if self.settled:
+            self._reconsider(votes)
+        else:
             keep_strongest(self._votes, votes)
-        elif against >= CONVINCING:
-            # The question is open again, but one look does not outweigh all those before it.
-            self._votes = {next(iter(self._votes)): CONVINCING if self.noticed else -CONVINCING}
-            return
         self.noticed = self._total > 0 if self.noticed else self._total >= CONVINCING
+
+    def _reconsider(self, votes: dict[Card, float]) -> None:
+        """It takes several cards, with none against them in between, to overturn what was settled."""
+        against = -1 if self.noticed else 1
+        if against * sum(votes.values()) < -_SUSPICIOUS:
+            self._objections = {}
+        elif against * sum(votes.values()) > _SUSPICIOUS:
+            keep_strongest(self._objections, votes)
+        if len(self._objections) > 1 and against * sum(self._objections.values()) >= _SETTLED_AS_MIRRORED:
+            self._votes, self._objections = self._objections, {}
 
 
 class _FlippedFrame(Frame):
@@ -143,7 +155,8 @@ class Unmirrored(Source):
         mirror = self._mirror
         if mirror.forced is not None or (mirror.settled and not self.live):
             return
-        if frame.t - self._probed_t >= (_SETTLED_PROBE_SECONDS if mirror.settled else _PROBE_SECONDS):
+        at_ease = mirror.settled and not mirror.disputed
+        if frame.t - self._probed_t >= (_SETTLED_PROBE_SECONDS if at_ease else _PROBE_SECONDS):
             self._probed_t = frame.t
             if box := self._changed_part(frame):
                 mirror.count(votes_near(self._reader, frame.picture, self._indices(frame.picture, box)))
