@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from datasets.deals import play_round
-from datasets.noisy_evidence import Noise, NoisyCamera
+from datasets.noisy_evidence import CLEAN, Noise, NoisyCamera
 from engine.evidence import Lull
 from engine.heap import Heap
 from engine.referee import judge
@@ -20,7 +20,7 @@ from engine.rules import Rules
 from engine.verdict import Question, Topic
 
 _TIMED_ROUNDS = 20
-_CAMERAS = {"usual": Noise(), "overconfident": Noise(unwarned=1), "no-hands": Noise(hands_unseen=1)}
+CAMERAS = {"usual": Noise(), "clean": CLEAN, "overconfident": Noise(unwarned=1), "no-hands": Noise(hands_unseen=1)}
 
 
 def truthful_reply(question: Question, heaps: tuple[Heap, ...]) -> Claim:
@@ -67,9 +67,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=2026)
-    parser.add_argument("--camera", choices=_CAMERAS, default="usual")
+    parser.add_argument("--camera", choices=CAMERAS, default="usual")
     options = parser.parse_args()
-    noise = _CAMERAS[options.camera]
+    noise = CAMERAS[options.camera]
     figures = simulate(options.rounds, options.seed, noise, Rules())
     print(*(f"{figure}={value:.4f}" for figure, value in figures.items()))
     for name, times in zip(("update", "check after a round"), time_updates(_TIMED_ROUNDS, noise), strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datasets.drawing import Rng, pick
 from engine.cards import DECK, JACK, Card
 from engine.round import Round
-from engine.rules import CENTRE_CARDS, HAND_SIZE, Rules
+from engine.rules import CENTRE_CARDS, HAND_SIZE, Bluff, Rules
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,16 @@ def _choose(rng: Rng, hand: list[Card], game: Round) -> Card:
     return pick(rng, jacks if jacks and (worth_a_jack or not others) else others)
 
 
+def _bluff(rng: Rng, card: Card, game: Round) -> Bluff:
+    """Whether the card is laid face down, and what comes of it."""
+    if not (game.rules.bluff and game.pisti_on_offer):
+        return Bluff.NONE
+    matches = card.rank == game.pile[0].rank
+    if rng.random() >= (0.5 if matches else 0.1):
+        return Bluff.NONE
+    return Bluff.BELIEVED if rng.random() < 0.5 else Bluff.TRUE if matches else Bluff.FALSE
+
+
 def play_round(rng: Rng, rules: Rules, leader: int = 0) -> Deal:
     while True:
         stock = [DECK[number] for number in rng.permutation(52)]
@@ -41,5 +51,5 @@ def play_round(rng: Rng, rules: Rules, leader: int = 0) -> Deal:
         for hand in hands * HAND_SIZE:
             card = _choose(rng, hand, game)
             hand.remove(card)
-            game.play(card)
+            game.play(card, bluff=_bluff(rng, card, game))
     return Deal(game, tuple(centre[turned:]), bottom)

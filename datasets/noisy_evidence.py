@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from datasets.drawing import Rng, pick
 from engine.cards import DECK, Card
 from engine.evidence import Arrival, Evidence, Lull, Sweep
 from engine.round import Round
-from engine.rules import HAND_SIZE
+from engine.rules import Bluff
 
 _CONFIDENCE, _TRUST = 0.998, 0.995
 # A doubtful reading names two cards, and the first is right as often as it says: 75% on average.
@@ -47,6 +47,7 @@ class NoisyCamera:
         first = rng.uniform(0, math.tau)
         self._seats = [first - math.tau * (seat + rng.uniform(-0.15, 0.15)) / players for seat in range(players)]
         self._id, self._t = 0, 0.0
+        self.last_deal_at = 0.0
 
     def _wait(self, low: float, high: float) -> tuple[int, float]:
         self._id, self._t = self._id + 1, self._t + self._rng.uniform(low, high)
@@ -93,12 +94,15 @@ class NoisyCamera:
             if rng.random() >= noise.other_unseen:
                 yield self.arrival(card, (played.leader - 1) % players, turned=place == 0)
         for turn, card in enumerate(played.plays):
-            if turn and turn % (HAND_SIZE * players) == 0:
-                self._wait(4, 9)
+            if turn and turn % played.rules.plays_in_deal == 0:
+                _, self.last_deal_at = self._wait(4, 9)
             for _ in range(phantoms.count(turn)):
                 yield self.arrival(pick(rng, DECK), None)
-            player, capture = replay.player, replay.play(card)
-            if rng.random() >= (noise.capturing_unseen if capture else noise.other_unseen):
+            player, capture = replay.player, replay.play(card, bluff=played.bluffs.get(card, Bluff.NONE))
+            if bluff := played.bluffs.get(card):
+                seen = replace(self.arrival(card, player), face_down=True)
+                yield replace(seen, candidates=()) if bluff is Bluff.BELIEVED else seen
+            elif rng.random() >= (noise.capturing_unseen if capture else noise.other_unseen):
                 yield self.arrival(card, player)
             if capture:
                 yield from self.sweep(player)

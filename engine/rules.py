@@ -65,6 +65,10 @@ class Rules:
     def sides(self) -> int:
         return 2 if self.players == 4 and self.teams else self.players
 
+    @property
+    def plays_in_deal(self) -> int:
+        return HAND_SIZE * self.players
+
     def side_of(self, player: int) -> int:
         return player % self.sides
 

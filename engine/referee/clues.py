@@ -2,129 +2,127 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from engine.cards import DECK, Card
-from engine.evidence import Arrival, Blind, Lull, Sweep
+from engine.evidence import Arrival, Sweep
 from engine.heap import mask_of
 from engine.referee import odds
+from engine.referee.camera_state import Gap, gaps_before, is_struggle
+from engine.referee.free_cards import FreeCards
+from engine.referee.query import Ending, PlayItem, Query
 from engine.referee.seats import learn_seating
-from engine.referee.supply import Supply
-from engine.round_facts import Entered, Item, RoundFacts, arrival_of
-from engine.rules import HAND_SIZE, PLAYS_IN_ROUND, Rules
+from engine.round_facts import Entered, arrival_of
+from engine.rules import PLAYS_IN_ROUND, Bluff
 
-# A round's `stage` is 0 while the centre is being turned, and then 1 plus the number of plays.
-LAST_STAGE = PLAYS_IN_ROUND + 1
-_QUICKEST_PLAY_SECONDS = 0.7
 _MOST_ITEMS_BEFORE_START = 9
-
-
-@dataclass
-class Gap:
-    """The time before an item, in which plays and sweeps may have gone unseen."""
-
-    most_missed: int = 0
-    missed: float = odds.MISSED_PLAY
-    missed_capturing: float = odds.MISSED_CAPTURING_PLAY
-    unswept: float = 1.0
+_FACE_UP: Mapping[Bluff, float] = {Bluff.NONE: 1}
+# Until a person says what came of a face-down card. One that was turned over has been challenged.
+_FACE_DOWN = {Bluff.BELIEVED: 1, Bluff.TRUE: 0.3, Bluff.FALSE: 0.3, Bluff.NONE: 0.03}
+_TURNED_OVER = {Bluff.BELIEVED: 0.1, Bluff.TRUE: 1, Bluff.FALSE: 1, Bluff.NONE: 0.03}
+_UNFINISHED = {Ending.PLAYING: 1, Ending.LULL: odds.UNFINISHED_IN_LONG_LULL, Ending.OVER: odds.UNFINISHED_WHEN_OVER}
 
 
 @dataclass
 class Clue:
     """`offers` weighs named cards, `any_card` each other card, and `nothing` the item being a false report.
 
-    `before_round` and `after_round` weigh it being no part of play, in a reading that has not begun or has ended.
+    `before_round` and `after_round` weigh it being no part of play, in a history that has not begun or has ended.
+    `bluffs` weighs how the card was laid.
     """
 
-    item: Item | None
+    item: PlayItem | None
     gap: Gap
     seat_odds: tuple[float, ...]
+    bluffs: Mapping[Bluff, float]
     offers: dict[Card, float] = field(default_factory=dict)
     any_card: float = 0.0
     nothing: float = 1.0
     before_round: float = 0.0
     after_round: float = 0.0
     quick: bool = False
-    # The cards that the items after it leave free.
-    later: Supply = field(default_factory=Supply)
+    free_later: FreeCards = field(default_factory=FreeCards)
 
     @property
     def captures(self) -> bool | None:
         return self.item.captures if isinstance(self.item, Entered) else None
 
 
-def _doubt(trust: float) -> float:
+def _odds_against(trust: float) -> float:
     trust = min(max(trust, 0.01), odds.MOST_TRUST)
     return (1 - trust) / trust
 
 
-def _claims(item: Item) -> dict[Card, float]:
+def _card_chances(item: PlayItem) -> dict[Card, float]:
     if isinstance(item, Arrival):
         return {card: likelihood * min(item.trust, odds.MOST_TRUST) for card, likelihood in item.candidates}
     return {item.card: 1} if isinstance(item, Entered) and item.card else {}
 
 
-def _latest_start(items: Sequence[Item]) -> int:
+def _latest_start(items: Sequence[PlayItem]) -> int:
     """Faces flash by on the backs of others as the cards are shuffled, so a round can seem to start several times."""
     opening = enumerate(items[:_MOST_ITEMS_BEFORE_START])
     return max((place for place, item in opening if isinstance(item, Arrival) and item.turned), default=0)
 
 
-def _gap(before: Item | None, item: Item | None, facts: RoundFacts) -> Gap:
-    if item is None and not (facts.over and facts.filmed):
-        return Gap()
-    if isinstance(item, Entered) and not item.seen:
-        return Gap()
-    unswept = 1 if isinstance(before, Entered | Blind) or isinstance(item, Blind) else odds.MISSED_SWEEP
-    if (before.id if before else None) in facts.nothing_after:
-        return Gap(unswept=unswept)
-    if isinstance(item, Blind):
-        # With more unseen than this the round is lost anyway, and searching on would only be slow.
-        most = min(odds.MOST_UNSEEN + 1, 1 + math.ceil(item.seconds / _QUICKEST_PLAY_SECONDS))
-        return Gap(most, odds.MISSED_WHILE_BLIND, odds.MISSED_WHILE_BLIND)
-    return Gap(odds.MOST_MISSED_IN_A_ROW, unswept=unswept)
-
-
 class Clues:
     """One clue for each item and a last one for the end of the facts, with what the search needs beside them."""
 
-    def __init__(self, rules: Rules, facts: RoundFacts) -> None:
-        self.rules, items = rules, facts.items
+    def __init__(self, query: Query) -> None:
+        self.query, self.rules, self.unfinished = query, query.rules, _UNFINISHED[query.ending]
+        self.filmed = query.filmed
+        items, players = [item for item in query.items if not is_struggle(item)], query.rules.players
         arrivals = [arrival for item in items if (arrival := arrival_of(item))]
-        self.seating = learn_seating([arrival.direction for arrival in arrivals if arrival.trust > 0.5], rules.players)
+        self.seating = learn_seating([arrival.direction for arrival in arrivals if arrival.trust > 0.5], players)
         # Each seat that the leader may have is searched; with no hints they are all alike.
-        self.leader_seats = rules.players if self.seating else 1
+        self.leader_seats = players if self.seating else 1
         self.entered = mask_of(item.card for item in items if isinstance(item, Entered) and item.card)
-        supplies = list(accumulate(map(_claims, reversed(items)), Supply.without, initial=Supply()))
-        self.unclaimed = supplies.pop()
+        free = list(accumulate(map(_card_chances, reversed(items)), FreeCards.without, initial=FreeCards()))
+        self.unclaimed = free.pop()
         self.likely_unseen = mask_of(card for card in DECK if self.unclaimed.share(card) > 0.1)
-        self.clues = [
-            self._clue(item, _gap(before, item, facts))
-            for before, item in zip((None, *items), (*items, None), strict=True)
-        ]
+        self.clues = list(map(self._clue, (*items, None), gaps_before(query, items)))
         for clue in self.clues[: _latest_start(items)]:
             if isinstance(clue.item, Arrival | Sweep):
                 clue.before_round = odds.STRAY_BEFORE_ROUND / (len(DECK) if isinstance(clue.item, Arrival) else 1)
-        for clue, later in zip(self.clues, reversed(supplies), strict=False):
-            clue.later = later
+        for clue, later in zip(self.clues, reversed(free), strict=False):
+            clue.free_later = later
         timed = [(clue, arrival) for clue in self.clues if (arrival := arrival_of(clue.item))]
-        for (_, earlier), (clue, arrival) in zip(timed, timed[1:], strict=False):  # noqa: RUF007
+        for (_, earlier), (clue, arrival) in pairwise(timed):
             clue.quick = arrival.t - earlier.t < odds.QUICK_SECONDS
-        lull = bool(items) and isinstance(items[-1], Lull)
-        self.unfinished = odds.UNFINISHED_WHEN_OVER if facts.over else odds.UNFINISHED_IN_LULL if lull else 1.0
+        self.bottom, self.bottom_elsewhere = None, 1.0
+        if (report := query.bottom) and report.card:
+            wrong = 1 - report.trust * report.candidates[0][1]
+            self.bottom, self.bottom_elsewhere = report.card, max(wrong, odds.WRONG_BOTTOM_CARD)
 
     def opens_deal(self, stage: int) -> bool:
-        return stage > 1 and (stage - 1) % (HAND_SIZE * self.rules.players) == 0
+        return stage > 1 and (stage - 1) % self.rules.plays_in_deal == 0
 
-    def _clue(self, item: Item | None, gap: Gap) -> Clue:
+    def bottom_odds(self, stage: int) -> float:
+        """How well it fits that the stock's bottom card is played at this stage: it is in the dealer's last hand."""
+        last_deal = stage > PLAYS_IN_ROUND - self.rules.plays_in_deal
+        if last_deal and stage % self.rules.players == 0:
+            return 1
+        # Not everyone deals the last card to the dealer.
+        return self.bottom_elsewhere ** (0.5 if last_deal else 1)
+
+    def _bluffs(self, item: PlayItem | None) -> Mapping[Bluff, float]:
+        if said := [bluff for number, bluff in self.query.bluffs if item and number == item.id]:
+            return {said[-1]: 1}
+        if isinstance(item, Entered) and item.bluff and self.rules.bluff:
+            return {item.bluff: 1}
+        if (arrival := arrival_of(item)) and arrival.face_down and self.rules.bluff:
+            return _TURNED_OVER if arrival.candidates else _FACE_DOWN
+        return _FACE_UP
+
+    def _clue(self, item: PlayItem | None, gap: Gap) -> Clue:
         hand = item if isinstance(item, Sweep) else arrival_of(item)
         direction = hand.direction if hand else None
-        clue = Clue(item, gap, self.seating.odds(direction) if self.seating else (1.0,) * self.rules.players)
+        seat_odds = self.seating.odds(direction) if self.seating else (1.0,) * self.rules.players
+        clue = Clue(item, gap, seat_odds, self._bluffs(item))
         if isinstance(item, Sweep):
-            clue.nothing, clue.seat_odds = _doubt(item.trust) / 2, self._capture_odds(clue.seat_odds)
+            clue.nothing, clue.seat_odds = _odds_against(item.trust) / 2, self._capture_odds(clue.seat_odds)
         elif isinstance(item, Entered):
             clue.nothing, clue.any_card = 0, float(item.card is None)
             clue.offers = {item.card: 1} if item.card else {}
@@ -142,8 +140,11 @@ class Clues:
 
     def _weigh_arrival(self, clue: Clue, arrival: Arrival) -> None:
         unexplained = max(0, 1 - sum(likelihood for _, likelihood in arrival.candidates))
-        clue.nothing = _doubt(arrival.trust) / len(DECK)
-        clue.after_round = odds.STRAY_CARD_AFTER_ROUND / len(DECK)
+        if Bluff.NONE in clue.bluffs:
+            clue.nothing = _odds_against(arrival.trust) / len(DECK)
+            clue.after_round = odds.STRAY_CARD_AFTER_ROUND / len(DECK)
+        else:
+            clue.nothing = 0
         clue.any_card = (unexplained + odds.MISREAD * (1 - odds.MISREAD_SUIT_SHARE)) / len(DECK)
         for card, likelihood in arrival.candidates:
             if not self.entered >> card & 1:

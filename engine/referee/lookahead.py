@@ -1,59 +1,79 @@
 """How well the rest of the facts can be explained from each point in a round.
 
 It is a backward pass over (leader's seat, stage, top of the pile), which forgets which cards are used. With it the
-search can drop a reading at the moment it goes wrong, rather than thirty plays later.
+search can drop a history at the moment it goes wrong, rather than thirty plays later.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cards import DECK
+from engine.cards import DECK, Card
 from engine.evidence import Sweep
 from engine.heap import ALL_CARDS
 from engine.referee import habits, odds
-from engine.referee.clues import LAST_STAGE, Clue, Clues
-from engine.referee.moves import CAPTURED, EMPTY, TOPS, TURNING, Move, known_moves, unseen_moves
+from engine.referee.clues import Clue, Clues
+from engine.referee.moves import CAPTURED, EMPTY, TOPS, TURNING, moves_on
+from engine.referee.position import LAST_STAGE
+from engine.rules import Bluff
 
 Table = NDArray[np.float64]
+# The card may have been misread, so a capture by a side that does not hold it is not ruled out.
+_LEAST_HOLDER_ODDS = 0.003
+_LONE_PILES = 0.3
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """For one clue, on one scale: from before its gap, from after its gap, and from after the clue.
+    """For one clue, on one scale: from within its gap after each number of misses, from its end, and from after it.
 
     `best_top` is the last of these for the best top card, a bound that saves trying each move.
     """
 
-    before_gap: Table
+    in_gap: list[Table]
     after_gap: Table
     after_clue: Table
     best_top: Table
 
 
-def _transitions(clues: Clues, moves: Callable[[int], tuple[Move, ...]], unseen: bool) -> Table:
-    """Weights by (captures or not, new top, old top)."""
-    table, everything = np.zeros((2, TOPS, TOPS)), clues.unclaimed.count(ALL_CARDS) + 1e-9
-    for top in range(TOPS):
-        for move in moves(top):
-            below = clues.unclaimed.count(move.below) / everything if move.matched not in (None, top) else 1
-            table[int(move.captures), move.top, top] += (
-                habits.ON_AVERAGE[move.choice] * below * (clues.unclaimed.count(move.cards) if unseen else 1)
-            )
-    return table
+class _Transitions:
+    """The weights of a card's moves by (captures or not, new top, old top), each worked out when first wanted."""
+
+    def __init__(self, clues: Clues) -> None:
+        self._free = clues.unclaimed.count
+        self._tables: dict[tuple[int | None, Bluff], Table] = {}
+
+    def of(self, rank: int | None, bluff: Bluff = Bluff.NONE) -> Table:
+        if (rank, bluff) not in self._tables:
+            table, everything = np.zeros((2, TOPS, TOPS)), self._free(ALL_CARDS) + 1e-9
+            for top in range(TOPS):
+                for move in moves_on(top, rank, bluff):
+                    below = self._free(move.below) / everything if move.matched not in (None, top) else 1
+                    cards = self._free(move.cards) if rank is None else 1
+                    table[int(move.captures), move.top, top] += habits.ON_AVERAGE[move.choice] * below * cards
+            self._tables[rank, bluff] = table
+        return self._tables[rank, bluff]
+
+    def at(self, clue: Clue) -> Table:
+        """By (new top, old top), over all the cards that the clue may be."""
+        both = np.zeros((2, TOPS, TOPS))
+        for bluff, chance in clue.bluffs.items():
+            both += self.of(None, bluff) * (clue.any_card * chance)
+            for card, weight in clue.offers.items():
+                both += self.of(card.rank, bluff) * (weight * chance * clue.free_later.chance_free(card))
+        table: Table = both[0] + both[1] if clue.captures is None else both[int(clue.captures)]
+        return table
 
 
 @cache
-def _draws(seats: int, unswept: float, too_soon: tuple[int, ...]) -> Table:
+def _draws(seats: int, too_soon: tuple[int, ...]) -> Table:
     """The chance of any one card, where a card can come at all. At the stages `too_soon`, a deal should come first."""
     draws = np.zeros((seats, LAST_STAGE + 1, TOPS))
     draws[:, :-1] = 1 / (len(DECK) - np.arange(LAST_STAGE))[:, None]
-    draws[..., CAPTURED] *= unswept
     draws[:, too_soon] *= odds.QUICK_AFTER_DEAL
     draws[:, 1:, TURNING] = 0
     return draws
@@ -75,36 +95,49 @@ def _before_sweep(after: Table, clue: Clue, capture_odds: Table) -> Table:
     return before
 
 
+def _after_card(clues: Clues, after: Table, card: Card | None) -> Table:
+    """`after`, weighed by what the stock's bottom card and the counts say about when this card was played."""
+    if card is not None and card == clues.bottom:
+        after = after * np.array([clues.bottom_odds(stage - 1) for stage in range(LAST_STAGE + 1)])[:, None]
+    if card is not None and (holders := clues.query.holders):
+        takers = (clues.query.leader + np.arange(LAST_STAGE + 1) - 2) % clues.rules.sides
+        after = after.copy()
+        after[..., CAPTURED] *= np.array([max(row[card], _LEAST_HOLDER_ODDS) for row in holders.odds])[takers]
+    return after
+
+
 def look_ahead(clues: Clues) -> list[Outlook]:
-    unseen = _transitions(clues, unseen_moves, unseen=True)
-    known = [_transitions(clues, partial(known_moves, rank=rank), unseen=False) for rank in range(13)]
+    """One outlook for each clue."""
+    transitions = _Transitions(clues)
+    lying, capturing = transitions.of(None)
+    if clues.rules.bluff:
+        capturing = capturing + transitions.of(None, Bluff.BELIEVED)[1] * odds.UNSEEN_BLUFF * _LONE_PILES
+    missed = cache(lambda chance: lying * chance + capturing * max(chance, odds.MISSED_CAPTURING_PLAY))
     seats = (np.arange(clues.leader_seats)[:, None] + np.arange(LAST_STAGE + 1) - 1) % clues.rules.players
     deals = tuple(filter(clues.opens_deal, range(LAST_STAGE)))
-    after = np.full((clues.leader_seats, LAST_STAGE + 1, TOPS), clues.unfinished)
+    after = np.full((clues.leader_seats, LAST_STAGE + 1, TOPS), float(clues.unfinished))
     after[:, LAST_STAGE] = 1
     after[:, 1:, TURNING] = 0
     outlooks = []
     for clue in reversed(clues.clues):
-        draws = _draws(clues.leader_seats, clue.gap.unswept, deals if clue.quick else ())
+        draws = _draws(clues.leader_seats, deals if clue.quick else ()).copy()
+        draws[..., CAPTURED] *= clue.gap.unswept
         if isinstance(clue.item, Sweep):
             after_gap = _before_sweep(after, clue, np.array(clue.seat_odds)[seats - 1])
         elif clue.offers or clue.any_card:
-            offers = (known[card.rank] * weight * clue.later.unrivalled(card) for card, weight in clue.offers.items())
-            both = sum(offers, unseen * clue.any_card)
-            after_gap = _before_play(after, both.sum(0) if clue.captures is None else both[int(clue.captures)], draws)
+            likeliest = next(iter(clue.offers), None)
+            after_gap = _before_play(_after_card(clues, after, likeliest), transitions.at(clue), draws)
             after_gap *= np.array(clue.seat_odds)[seats, None]
             after_gap += after * clue.nothing
         else:
             after_gap = after.copy()
         after_gap[:, 0, TURNING] += after[:, 0, TURNING] * clue.before_round
         after_gap[:, LAST_STAGE, EMPTY] += after[:, LAST_STAGE, EMPTY] * clue.after_round
-        before_gap = further = after_gap
-        missed = unseen[0] * clue.gap.missed + unseen[1] * clue.gap.missed_capturing
-        for _ in range(clue.gap.most_missed):
-            further = _before_play(further, missed, draws)
-            before_gap = before_gap + further
-        scale = before_gap.max() or 1
+        in_gap = [after_gap]
+        for chance in reversed(clue.gap.missed):
+            in_gap.append(_before_play(in_gap[-1], missed(chance), draws))
+            in_gap[-1] += after_gap
         best_top = np.ascontiguousarray(after.transpose(2, 0, 1)).max(0)
-        outlooks.append(Outlook(before_gap / scale, after_gap / scale, after / scale, best_top / scale))
-        after = outlooks[-1].before_gap
+        outlooks.append(Outlook(in_gap[::-1], after_gap, after, best_top))
+        after = in_gap[-1] / (in_gap[-1].max() or 1)
     return outlooks[::-1]

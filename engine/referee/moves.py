@@ -8,23 +8,29 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from engine.cards import JACK
+from engine.cards import ACE, JACK
 from engine.heap import ALL_CARDS, RANK_MASKS
 from engine.referee.habits import Choice
+from engine.rules import Bluff, captures
 
 UNSEEN, EMPTY, CAPTURED, TURNING = 13, 14, 15, 16
 TOPS = 17
 _JACKS = RANK_MASKS[JACK]
+_PLAIN_RANK = ACE + 1
 
 
 class Move(NamedTuple):
-    """`cards` can make it; an unseen top card must be among `below`; `matched` is the rank that it pairs."""
+    """`cards` can make it; an unseen top card must be among `below`; `matched` is the rank that it pairs.
+
+    A bluff has the rank that it claims to pair as `matched`.
+    """
 
     top: int
     choice: Choice
     cards: int
     below: int = ALL_CARDS
     matched: int | None = None
+    bluff: Bluff = Bluff.NONE
 
     @property
     def captures(self) -> bool:
@@ -35,26 +41,50 @@ def _match(rank: int) -> Move:
     return Move(CAPTURED, Choice.MATCH, RANK_MASKS[rank], RANK_MASKS[rank], rank)
 
 
-@cache
-def known_moves(top: int, rank: int) -> tuple[Move, ...]:
+def _known_moves(top: int, rank: int) -> tuple[Move, ...]:
     cards = RANK_MASKS[rank]
     if top == TURNING:
         return (Move(TURNING if rank == JACK else rank, Choice.FREE, cards),)
     if top in (EMPTY, CAPTURED):
         return (Move(rank, Choice.JACK_WASTED if rank == JACK else Choice.FREE, cards),)
-    result, choice = (CAPTURED, Choice.JACK) if rank == JACK else (rank, Choice.OTHER)
+    result, choice = (CAPTURED, Choice.JACK) if captures(rank, top) else (rank, Choice.OTHER)
     unmatched = Move(result, choice, cards, ALL_CARDS & ~cards)
     return (unmatched, _match(rank)) if top == UNSEEN else (_match(rank) if top == rank else unmatched,)
 
 
+def _unseen_moves(top: int) -> tuple[Move, ...]:
+    """Every rank's moves, with those that leave an ordinary card on top joined into one."""
+    moves = [move for rank in range(len(RANK_MASKS)) for move in _known_moves(top, rank)]
+    # An unseen top card is never a jack, which would have captured or been told apart.
+    moves = [move for move in moves if not (top == UNSEEN and move.matched == JACK)]
+    lying = [move for move in moves if not move.captures and move.top != JACK]
+    joined = Move(UNSEEN, lying[0].choice, sum(move.cards for move in lying))
+    return joined, *(move for move in moves if move not in lying)
+
+
+def _bluff_moves(top: int, rank: int | None, bluff: Bluff) -> tuple[Move, ...]:
+    if top > UNSEEN:
+        return ()
+    if bluff is Bluff.TRUE:
+        return tuple(move._replace(bluff=bluff) for move in moves_on(top, rank) if move.matched is not None)
+    # Only an ace can make an unseen lone card's pişti worth more, so one plain rank stands for the others.
+    unseen = {ACE: RANK_MASKS[ACE], _PLAIN_RANK: ALL_CARDS & ~RANK_MASKS[ACE]}
+    lone = unseen if top == UNSEEN else {top: RANK_MASKS[top]}
+    cards = ALL_CARDS if rank is None else RANK_MASKS[rank]
+    if bluff is Bluff.BELIEVED:
+        return tuple(Move(CAPTURED, Choice.FREE, cards, below, claimed, bluff) for claimed, below in lone.items())
+    results = {UNSEEN: ALL_CARDS & ~_JACKS, JACK: _JACKS} if rank is None else {rank: cards}
+    moves = (
+        Move(result, Choice.FREE, laid & ~(below * (top < UNSEEN)), below & ~(laid * (result < UNSEEN)), claimed, bluff)
+        for result, laid in results.items()
+        for claimed, below in lone.items()
+    )
+    return tuple(move for move in moves if move.cards and move.below)
+
+
 @cache
-def unseen_moves(top: int) -> tuple[Move, ...]:
-    not_jacks = ALL_CARDS & ~_JACKS
-    if top == TURNING:
-        return Move(UNSEEN, Choice.FREE, not_jacks), Move(TURNING, Choice.FREE, _JACKS)
-    if top in (EMPTY, CAPTURED):
-        return Move(UNSEEN, Choice.FREE, not_jacks), Move(JACK, Choice.JACK_WASTED, _JACKS)
-    jack = () if top == JACK else (Move(CAPTURED, Choice.JACK, _JACKS),)
-    if top == UNSEEN:
-        return Move(UNSEEN, Choice.OTHER, not_jacks), *jack, *(_match(rank) for rank in range(13) if rank != JACK)
-    return Move(UNSEEN, Choice.OTHER, not_jacks & ~RANK_MASKS[top]), *jack, _match(top)
+def moves_on(top: int, rank: int | None, bluff: Bluff = Bluff.NONE) -> tuple[Move, ...]:
+    """The moves of a card of `rank`, or of an unseen card (None), on a pile with this top."""
+    if bluff:
+        return _bluff_moves(top, rank, bluff)
+    return _unseen_moves(top) if rank is None else _known_moves(top, rank)

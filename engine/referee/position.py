@@ -1,31 +1,41 @@
-"""A round part-way through, as one reading has it. Unseen cards stay open as sets of the cards that they could be."""
+"""A round part-way through, as one history has it. Unseen cards stay open as sets of the cards that they could be."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from engine.cards import JACK, Card
-from engine.heap import ALL_CARDS, SCORING_CARDS, Heap
+from engine.heap import ALL_CARDS, Heap
 from engine.referee.moves import CAPTURED, EMPTY, TURNING, UNSEEN, Move
-from engine.rules import CENTRE_CARDS, Rules
+from engine.rules import CENTRE_CARDS, PLAYS_IN_ROUND, Bluff, Rules
 
 ON_TABLE = -1
+# A round's `stage` is 0 while the centre is being turned, and then 1 plus the number of plays.
+LAST_STAGE = PLAYS_IN_ROUND + 1
 
 
 class Blank(NamedTuple):
-    """An unseen card. `on_blank` says that it lies on the previous blank without matching it.
+    """An unseen card, one of the mask `cards`. `on_blank` says that it lies on the previous blank without matching it.
 
-    `passed` are the cards with which its player could have made a match earlier in that hand.
+    `passed` are the cards with which its player could have made a match earlier in that hand. `bottom_odds` weighs it
+    being the stock's bottom card.
     """
 
     cards: int
     side: int = ON_TABLE
     on_blank: bool = False
     passed: int = 0
+    bottom_odds: float = 1.0
+
+    def within(self, cards: int) -> Blank:
+        return Blank(self.cards & cards, self.side, self.on_blank, self.passed & cards, self.bottom_odds)
+
+    def held_by(self, side: int) -> Blank:
+        return Blank(self.cards, side, self.on_blank, self.passed, self.bottom_odds)
 
 
 class Position(NamedTuple):
-    """A captured pile stays on the table, with `taker` and `pisti`, until it is collected."""
+    """`used` and `pile` are masks of known cards. A captured pile stays, with its pişti, until it is collected."""
 
     leader_seat: int
     heaps: tuple[Heap, ...]
@@ -33,41 +43,56 @@ class Position(NamedTuple):
     top: int = TURNING
     used: int = 0
     pile_size: int = CENTRE_CARDS
-    pile_scoring: int = 0
+    pile: int = 0
     blanks: tuple[Blank, ...] = ()
     first_taker: int | None = None
     taker: int | None = None
-    pisti: tuple[int, bool] = (0, False)
+    pisti_points: int = 0
+    double: bool = False
 
     def collected(self, side: int) -> Position:
-        """After `side` has taken what is on the table."""
+        """The position after `side` has taken what is on the table."""
         heaps = list(self.heaps)
-        heaps[side] = heaps[side].taking(self.pile_size, self.pile_scoring, *self.pisti)
-        blanks = tuple(Blank(b.cards, side, *b[2:]) if b.side == ON_TABLE else b for b in self.blanks)
+        heaps[side] = heaps[side].taking(self.pile_size, self.pile, self.pisti_points, self.double)
+        blanks = self.blanks
+        if blanks and blanks[-1].side == ON_TABLE:
+            blanks = tuple(blank.held_by(side) if blank.side == ON_TABLE else blank for blank in blanks)
         first = side if self.first_taker is None else self.first_taker
         return Position(self.leader_seat, tuple(heaps), self.stage, EMPTY, self.used, 0, 0, blanks, first, side)
 
-    def settled(self) -> Position:
+    def cleared(self) -> Position:
+        """The position with a captured pile collected."""
         return self.collected(self.taker) if self.top == CAPTURED and self.taker is not None else self
 
-    def played(self, rules: Rules, move: Move, card: Card | None, side: int, passed: int) -> Position | None:
-        """After a card, or None if no card is left that could make this move."""
-        seat, heaps, stage, top, used, size, scoring, blanks, first_taker, taker, pisti = self.settled()
+    def narrowed(self, allowed: int) -> Position | None:
+        """The position with the blanks on the table among the `allowed` cards, or None if one cannot be."""
+        blanks = tuple(blank.within(allowed) if blank.side == ON_TABLE else blank for blank in self.blanks)
+        return self._replace(blanks=blanks) if all(blank.cards & ~self.used for blank in blanks) else None
+
+    def played(self, rules: Rules, move: Move, card: Card | Blank, side: int) -> Position | None:
+        """The position after a card, or None if the move cannot be made here."""
+        seat, heaps, stage, top, used, size, pile, blanks, first_taker, taker, _, _ = self.cleared()
         if move.top == TURNING and used.bit_count() + len(blanks) == CENTRE_CARDS - 1:
             return None
-        if card is not None:
-            used, scoring = used | 1 << card, scoring | 1 << card & SCORING_CARDS
+        points = rules.pisti_points(move.matched, stage - 1) if size == 1 and move.matched is not None else 0
+        if move.bluff and not points:
+            return None
+        if isinstance(card, Card):
+            used, pile = used | 1 << card, pile | 1 << card
         if top == UNSEEN and move.below != ALL_CARDS:
             if not blanks[-1].cards & move.below & ~used:
                 return None
-            blanks = (*blanks[:-1], Blank(blanks[-1].cards & move.below, *blanks[-1][1:]))
-        if card is None:
-            if not move.cards & ~used:
+            blanks = (*blanks[:-1], blanks[-1].within(move.below))
+        if isinstance(card, Blank):
+            if not card.cards & ~used:
                 return None
-            blanks = (*blanks, Blank(move.cards, ON_TABLE, top == move.top == UNSEEN, passed & move.cards))
-        if move.top == CAPTURED:
-            taker = side
-            if size == 1 and move.matched is not None:
-                pisti = rules.pisti_points(move.matched, stage - 1), move.matched == JACK
+            blanks = (*blanks, card)
+        if move.bluff > Bluff.BELIEVED and move.matched is not None:
+            winner = (side + (move.bluff is Bluff.FALSE)) % rules.sides
+            won = heaps[winner].winning_challenge(
+                move.bluff, rules.challenge_points(move.bluff, move.matched, stage - 1)
+            )
+            heaps, points = tuple(won if other == winner else heap for other, heap in enumerate(heaps)), 0
         stage, size = stage + (move.top != TURNING), size + (top != TURNING)
-        return Position(seat, heaps, stage, move.top, used, size, scoring, blanks, first_taker, taker, pisti)
+        taker, double = side if move.top == CAPTURED else taker, points > 0 and move.matched == JACK
+        return Position(seat, heaps, stage, move.top, used, size, pile, blanks, first_taker, taker, points, double)

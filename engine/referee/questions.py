@@ -4,97 +4,135 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from engine.cards import Card
 from engine.heap import SCORING_CARDS, Heap, cards_in
-from engine.referee.elimination import Outcome
+from engine.pad import PistiTally
 from engine.round_facts import Claim
+from engine.rules import Rules
 from engine.verdict import NOBODY, Answer, Question, Topic, Turn
 
-_MOST_ANSWERS = 3
+Heaps = tuple[Heap, ...]
+MOST_ANSWERS = 3
+_MOST_WEIGHED = 120
 _REMEMBERED_PLAYS = 3
 _Key = TypeVar("_Key", bound=Hashable)
 # A question that is slower to check has to tell that much more.
 _EFFORT = {Topic.PISTIS: 0.0, Topic.HOLDER: 0.001, Topic.MAJORITY: 0.002, Topic.CARD_POINTS: 0.25}
-CHECKABLE = (*_EFFORT, Topic.SCORE)
+_ABOUT_HEAPS = (*_EFFORT, Topic.HEAP_SIZE, Topic.SCORE)
+
+
+def points_of(heaps: Iterable[Heap]) -> tuple[int, ...]:
+    return tuple(heap.points for heap in heaps)
 
 
 def answer_in(heaps: Sequence[Heap], topic: Topic, subject: int | None) -> Answer:
-    if topic is Topic.HOLDER:
-        return (next((side for side, heap in enumerate(heaps) if heap.holds(Card(subject or 0))), NOBODY),)
-    if topic is Topic.CARD_POINTS:
-        return (heaps[subject or 0].card_points,)
-    if topic is Topic.MAJORITY:
-        return (next((side for side, heap in enumerate(heaps) if heap.majority), NOBODY),)
-    return (heaps[subject or 0].pisti_points,) if topic is Topic.PISTIS else tuple(heap.points for heap in heaps)
+    """The true answer to a question about a finished round with these heaps."""
+    match topic:
+        case Topic.HOLDER:
+            card = Card(subject or 0)
+            return (next((side for side, heap in enumerate(heaps) if heap.holds(card)), NOBODY),)
+        case Topic.MAJORITY:
+            return (next((side for side, heap in enumerate(heaps) if heap.majority), NOBODY),)
+        case Topic.CARD_POINTS:
+            return (heaps[subject or 0].card_points,)
+        case Topic.HEAP_SIZE:
+            return (heaps[subject or 0].cards,)
+        case Topic.PISTIS:
+            return (heaps[subject or 0].play_points,)
+    return points_of(heaps)
 
 
-def shares(outcomes: Sequence[Outcome], key: Callable[[Outcome], _Key]) -> dict[_Key, float]:
-    """The probability of each value of `key`, likeliest first."""
+def claims_on_heaps(rules: Rules, claims: Iterable[Claim]) -> list[Claim]:
+    """The claims that `answer_in` can check. The pad's piştis become their points, and a score by hand is left out."""
+    checkable = []
+    for claim in claims:
+        if claim.topic is Topic.PISTI_TALLY:
+            points = PistiTally(*claim.answers[0]).heap(rules).play_points
+            checkable.append(Claim(topic=Topic.PISTIS, subject=claim.subject, answers=((points,),)))
+        elif claim.topic in _ABOUT_HEAPS and (claim.denied or claim.topic is not Topic.SCORE):
+            checkable.append(claim)
+    return checkable
+
+
+def agree(heaps: Sequence[Heap], claims: Iterable[Claim]) -> bool:
+    return all(claim.allows(answer_in(heaps, claim.topic, claim.subject)) for claim in claims)
+
+
+def unknown_to_people(claims: Iterable[Claim], topic: Topic, subject: int | None = None) -> bool:
+    """Whether someone answered "don't know"."""
+    return Claim(topic=topic, subject=subject, denied=True) in claims
+
+
+def shares(weighted: Iterable[tuple[_Key, float]]) -> dict[_Key, float]:
+    """The probability of each distinct value, likeliest first."""
     weights: dict[_Key, float] = defaultdict(float)
-    for outcome in outcomes:
-        weights[key(outcome)] += outcome.weight
+    for value, weight in weighted:
+        weights[value] += weight
     total = sum(weights.values())
     return {value: weight / total for value, weight in sorted(weights.items(), key=lambda entry: -entry[1])}
 
 
-def doubt(outcomes: Sequence[Outcome]) -> float:
-    return 1 - max(shares(outcomes, lambda outcome: outcome.points).values())
+def score_chances(chances: Mapping[Heaps, float]) -> dict[Answer, float]:
+    """The probability of each score, likeliest first."""
+    return shares((points_of(heaps), chance) for heaps, chance in chances.items())
 
 
-def _entropy(outcomes: Sequence[Outcome], key: Callable[[Outcome], Hashable]) -> float:
-    return -sum(share * math.log(share) for share in shares(outcomes, key).values() if share)
+def doubt(chances: Mapping[Heaps, float]) -> float:
+    """The probability that the likeliest score is wrong."""
+    return 1 - max(score_chances(chances).values())
 
 
-def _doubt_left(outcomes: Sequence[Outcome], topic: Topic, subject: int | None) -> float:
-    answers = {id(outcome): answer_in(outcome.heaps, topic, subject) for outcome in outcomes}
-    return _entropy(outcomes, lambda o: (answers[id(o)], o.points)) - _entropy(outcomes, lambda o: answers[id(o)])
+def _entropy(values: Iterable[Hashable], weights: Iterable[float]) -> float:
+    return -sum(share * math.log(share) for share in shares(zip(values, weights, strict=True)).values() if share)
 
 
-def _distinct(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    weights, examples = shares(outcomes, lambda outcome: outcome.heaps), {o.heaps: o for o in outcomes}
-    return [
-        Outcome(share, heaps, (example := examples[heaps]).points, True, example.reading, example.filling)
-        for heaps, share in list(weights.items())[:80]
-    ]
+def ask_score(likely: Iterable[Answer], claims: Sequence[Claim], evidence: int | None) -> Question:
+    askable = not unknown_to_people(claims, Topic.SCORE)
+    return Question(topic=Topic.SCORE, answers=tuple(likely)[:MOST_ANSWERS], evidence=evidence, askable=askable)
 
 
-def ask_score(outcomes: Sequence[Outcome], claims: Sequence[Claim], evidence: int | None) -> Question:
-    likely = tuple(shares(outcomes, lambda outcome: outcome.points))[:_MOST_ANSWERS]
-    asked = any(claim.topic is Topic.SCORE and not claim.answers for claim in claims)
-    return Question(topic=Topic.SCORE, answers=likely, evidence=evidence, askable=not asked)
+def _most_telling(
+    chances: Mapping[Heaps, float], topics: Sequence[tuple[Topic, int | None]]
+) -> tuple[Topic, int | None] | None:
+    """The topic whose answer leaves the least doubt about the score, for its effort. None if none tells anything."""
+    likeliest = list(chances)[:_MOST_WEIGHED]
+    weights, scores = [chances[heaps] for heaps in likeliest], [points_of(heaps) for heaps in likeliest]
+    useless, telling = 0.95 * _entropy(scores, weights), {}
+    for topic, subject in topics:
+        answers = [answer_in(heaps, topic, subject) for heaps in likeliest]
+        left = _entropy(zip(answers, scores, strict=True), weights) - _entropy(answers, weights)
+        if left < useless:
+            telling[topic, subject] = left + _EFFORT[topic]
+    return min(telling, key=telling.__getitem__, default=None)
 
 
 def ask_about_heaps(
-    outcomes: Sequence[Outcome], claims: Sequence[Claim], evidence: int | None, tolerance: float
+    chances: Mapping[Heaps, float], claims: Sequence[Claim], evidence: int | None, tolerance: float
 ) -> list[Question]:
-    """The questions that settle a finished round if each gets its likeliest answer."""
-    outcomes, questions = _distinct(outcomes), list[Question]()
-    unknown = {(claim.topic, claim.subject) for claim in claims if not claim.answers}
+    """The questions that settle a finished round if each gets its likeliest answer. `chances` are likeliest first."""
+    questions, sides = list[Question](), len(next(iter(chances)))
     topics: list[tuple[Topic, int | None]] = [
         *((Topic.HOLDER, int(card)) for card in sorted(cards_in(SCORING_CARDS), key=lambda card: -card.points)),
-        *((topic, side) for topic in (Topic.PISTIS, Topic.CARD_POINTS) for side in range(len(outcomes[0].heaps))),
+        *((topic, side) for topic in (Topic.PISTIS, Topic.CARD_POINTS) for side in range(sides)),
         (Topic.MAJORITY, None),
     ]
-    topics = [topic for topic in topics if topic not in unknown]
-    while doubt(outcomes) > tolerance:
-        useless = 0.95 * _entropy(outcomes, lambda outcome: outcome.points)
-        left = {topic: _doubt_left(outcomes, *topic) for topic in topics}
-        telling = {topic: doubt_left + _EFFORT[topic[0]] for topic, doubt_left in left.items() if doubt_left < useless}
-        if not telling:
-            return [*questions, ask_score(outcomes, claims, evidence)]
-        topic, subject = min(telling, key=telling.__getitem__)
-        replies = {id(outcome): answer_in(outcome.heaps, topic, subject) for outcome in outcomes}
-        likely = tuple(shares(outcomes, lambda outcome: replies[id(outcome)]))[:_MOST_ANSWERS]  # noqa: B023
+    topics = [topic for topic in topics if not unknown_to_people(claims, *topic)]
+    while doubt(chances) > tolerance:
+        if not (best := _most_telling(chances, topics)):
+            return [*questions, ask_score(score_chances(chances), claims, evidence)]
+        replies = {heaps: answer_in(heaps, *best) for heaps in chances}
+        likely = tuple(shares((replies[heaps], chance) for heaps, chance in chances.items()))[:MOST_ANSWERS]
+        topic, subject = best
         questions.append(Question(topic=topic, subject=subject, answers=likely, evidence=evidence))
-        outcomes = [outcome for outcome in outcomes if replies[id(outcome)] == likely[0]]
+        chances = {heaps: chance for heaps, chance in chances.items() if replies[heaps] == likely[0]}
     return questions
 
 
 def ask_about_card(turns: Sequence[Turn], rival: Sequence[Turn], claims: Sequence[Claim]) -> Question:
-    """About the first card on which two readings of an unfinished round differ, while people still remember it."""
+    """A question about the first card on which two histories differ, askable while people remember it."""
     told_apart = [(turn.item, turn.card, turn.taker, turn.pisti_points) for turn in rival]
     place = next(
         (
@@ -110,11 +148,11 @@ def ask_about_card(turns: Sequence[Turn], rival: Sequence[Turn], claims: Sequenc
     others = [other for other in rival if other.item == turn.item and other.after == turn.after]
     both = [[option.card] if option.card else option.suggestions for option in (turn, *others[:1])]
     cards = [*(cards[0] for cards in both if cards), *turn.suggestions]
-    asked = Claim(topic=Topic.CARD, subject=place, denied=True) in claims
+    asked = unknown_to_people(claims, Topic.CARD, place)
     return Question(
         topic=Topic.CARD,
         subject=place,
-        answers=tuple((int(card),) for card in dict.fromkeys(cards))[:_MOST_ANSWERS],
+        answers=tuple((int(card),) for card in dict.fromkeys(cards))[:MOST_ANSWERS],
         evidence=next((item for item in (turn.item, turn.sweep, turn.after) if item is not None), None),
         askable=not asked and len(turns) - place <= _REMEMBERED_PLAYS,
     )

@@ -54,4 +54,4 @@ def learn_seating(directions: Sequence[float | None], players: int) -> Seating |
     if best is None or above_chance < 0.35:
         return None
     # A step takes two right hands, and is also spoilt by a missed card or a phantom.
-    return Seating(tuple(best.tolist()), min(above_chance**0.3, _MOST_RELIABLE))
+    return Seating(tuple(best.tolist()), min(float(above_chance) ** 0.3, _MOST_RELIABLE))

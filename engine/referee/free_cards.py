@@ -13,15 +13,15 @@ _LEAST_FREE = 0.005
 _SURELY_CLAIMED = 4 * _LEAST_FREE
 
 
-class Supply:
+class FreeCards:
     """The cards in the mask `whole` are free, those in `partial` may be, and a person has named those in `never`."""
 
     def __init__(self, whole: int = ALL_CARDS, partial: Mapping[Card, float] | None = None, never: int = 0) -> None:
         self._whole, self._partial, self._never = whole, partial or {}, never
         self._counts: dict[int, float] = {}
 
-    def without(self, claims: Mapping[Card, float]) -> Supply:
-        """After an item that is each of these cards with the chance given."""
+    def without(self, claims: Mapping[Card, float]) -> FreeCards:
+        """What is free after an item that is each of these cards with the chance given."""
         if not claims:
             return self
         whole, partial, never = self._whole, dict(self._partial), self._never
@@ -29,13 +29,13 @@ class Supply:
             share = self.share(card) * (1 - chance)
             whole, never = whole & ~(1 << card), never | (share == 0) << card
             partial[card] = share
-        return Supply(whole, {card: share for card, share in partial.items() if share > _SURELY_CLAIMED}, never)
+        return FreeCards(whole, {card: share for card, share in partial.items() if share > _SURELY_CLAIMED}, never)
 
     def share(self, card: Card) -> float:
         return self.count(1 << card)
 
-    def unrivalled(self, card: Card) -> float:
-        """What taking this card costs a reading. A person's card is offered by no other item, so it costs nothing."""
+    def chance_free(self, card: Card) -> float:
+        """The chance that no item has this card. A person's card is offered by no other item, so for that it is 1."""
         return self.share(card) or 1
 
     def count(self, cards: int) -> float:

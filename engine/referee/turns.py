@@ -1,4 +1,4 @@
-"""Tell one outcome card by card."""
+"""One outcome, card by card."""
 
 from __future__ import annotations
 
@@ -31,10 +31,11 @@ def _suggestions(item: Item | None, card: Card | None, options: list[Card], used
     return tuple(sorted(cards, key=lambda other: used >> other & 1))[:_MOST_SUGGESTIONS]
 
 
-def tell(clues: Clues, outcome: Outcome, leader: int) -> tuple[Turn, ...]:
+def turns_of(clues: Clues, outcome: Outcome) -> tuple[Turn, ...]:
     turns: list[Turn] = []
+    leader, bluff_points = clues.query.leader, 0
     options, examples, stage = iter(outcome.filling.options), iter(outcome.filling.example), 0
-    for step in outcome.reading.steps():
+    for step in outcome.history.steps():
         item, position = None if step.missed else clues.clues[step.clue].item, step.position
         if step.move is None:
             turns[-1] = replace(turns[-1], sweep=item.id if item else None, taker=position.taker)
@@ -51,17 +52,19 @@ def tell(clues: Clues, outcome: Outcome, leader: int) -> tuple[Turn, ...]:
                 item=item.id if item else None,
                 after=before.id if before else None,
                 taker=position.taker if position.top == CAPTURED else None,
-                pisti_points=position.pisti[0],
+                pisti_points=position.pisti_points,
+                bluff=step.move.bluff,
+                bluff_points=sum(heap.bluff_points for heap in position.heaps) - bluff_points,
                 guess=step.card or next(examples, None),
-                suggestions=_suggestions(item, card, fitting, outcome.reading.position.used),
+                suggestions=_suggestions(item, card, fitting, outcome.history.position.used),
             )
         )
-        stage = position.stage
+        stage, bluff_points = position.stage, bluff_points + turns[-1].bluff_points
     return tuple(turns)
 
 
 def count_oddities(clues: Clues, turns: tuple[Turn, ...]) -> int:
-    """Trusted reports that the reading throws away, and captures after which the pile was not seen to leave."""
+    """Trusted reports that the history throws away, and captures after which the pile was not seen to leave."""
     items = [clue.item for clue in clues.clues if clue.item]
     used = {turn.item for turn in turns} | {turn.sweep for turn in turns}
     last = max((place for place, item in enumerate(items) if item.id in used), default=0)

@@ -1,0 +1,149 @@
+"""The verdict on a round in which a heap has been counted: the cards from the count, the piştis from the plays.
+
+Neither half depends on the other. A search that follows the count repairs the plays and vouches for the piştis where
+it can; where it cannot, people are asked for them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from engine.heap import Heap
+from engine.heap_count import HeapCount
+from engine.pad import PistiTally
+from engine.referee import odds
+from engine.referee.findings import Findings, find, hopeless
+from engine.referee.holders import holders_of, possible_heaps
+from engine.referee.plays import PLAUSIBLE, verdict_of
+from engine.referee.query import query_for
+from engine.referee.questions import (
+    MOST_ANSWERS,
+    Heaps,
+    agree,
+    ask_about_heaps,
+    ask_score,
+    claims_on_heaps,
+    points_of,
+    score_chances,
+    shares,
+    unknown_to_people,
+)
+from engine.round_facts import Claim, RoundFacts
+from engine.rules import PISTI_POINTS, Rules
+from engine.verdict import Question, Topic, Verdict
+
+_ABOUT_CARDS = (Topic.HOLDER, Topic.MAJORITY, Topic.CARD_POINTS, Topic.HEAP_SIZE)
+_MOST_PISTI_POINTS = 300
+_MOST_COMBINED = 300
+
+
+def _confirmed(count: HeapCount, claims: Sequence[Claim]) -> HeapCount:
+    """The count with the number of cards that a person gave for it afterwards."""
+    sizes = (c.answers[0] for c in claims if (c.topic, c.subject) == (Topic.HEAP_SIZE, count.side) and not c.denied)
+    (size,) = next(sizes, (count.size,))
+    return replace(count, size=size)
+
+
+def _with_pistis(cards: Heap, pistis: Heap) -> Heap:
+    return pistis._replace(cards=cards.cards, scoring=cards.scoring, majority=cards.majority)
+
+
+def stated_pistis(rules: Rules, claims: Sequence[Claim], side: int, seen: Heap) -> Heap | None:
+    """A heap with the piştis that a person gave for this side, or None. Bare points keep what they can of `seen`."""
+    for claim in claims:
+        if (claim.topic, claim.subject) == (Topic.PISTI_TALLY, side):
+            return PistiTally(*claim.answers[0]).heap(rules)
+        if (claim.topic, claim.subject) == (Topic.PISTIS, side) and not claim.denied:
+            ((points,),) = claim.answers
+            if points == seen.play_points:
+                return seen
+            doubles = min(seen.double_pistis, points // rules.jack_pisti)
+            singles, rest = divmod(points - doubles * rules.jack_pisti, PISTI_POINTS)
+            return Heap(pistis=singles, double_pistis=doubles, pisti_points=points - rest, bluff_points=rest)
+    return None
+
+
+def _ask_pistis(side: int, seen: int, claims: Sequence[Claim]) -> Question:
+    """A question for a side's piştis, where the plays give no more than a hint."""
+    denials = [claim for claim in claims if (claim.topic, claim.subject) == (Topic.PISTIS, side)]
+    options = {seen, *range(0, _MOST_PISTI_POINTS, PISTI_POINTS)}
+    # A pişti is more often missed than imagined.
+    nearest = sorted(options, key=lambda points: (abs(points - seen), -points))
+    answers = [(points,) for points in nearest if all(claim.allows((points,)) for claim in denials)]
+    askable = not unknown_to_people(claims, Topic.PISTIS, side)
+    return Question(topic=Topic.PISTIS, subject=side, answers=tuple(answers[:MOST_ANSWERS]), askable=askable)
+
+
+def _ask_size(count: HeapCount, claims: Sequence[Claim]) -> Question:
+    denials = [claim for claim in claims if (claim.topic, claim.subject) == (Topic.HEAP_SIZE, count.side)]
+    sizes = [(size,) for size in range(len(count.cards), 53) if all(claim.allows((size,)) for claim in denials)]
+    return Question(topic=Topic.HEAP_SIZE, subject=count.side, answers=tuple(sizes[:MOST_ANSWERS]))
+
+
+def _questions(chances: Mapping[Heaps, float], facts: RoundFacts, unsized: Sequence[HeapCount]) -> list[Question]:
+    """The number of cards comes first, unless one card is all that matters."""
+    questions = ask_about_heaps(chances, facts.claims, None, odds.DOUBT_COUNTED)
+    others = [question for question in questions if question.topic is Topic.PISTIS]
+    if unsized and [question.topic for question in questions if question not in others] not in ([], [Topic.HOLDER]):
+        return [*(_ask_size(count, facts.claims) for count in unsized), *others]
+    return questions
+
+
+def _vouching(found: Findings | None) -> Findings | None:
+    """The findings, if they make a whole round that can be believed."""
+    return found if found and found.complete and not found.lost else None
+
+
+def judge_counted(rules: Rules, facts: RoundFacts, by_plays: Verdict) -> Verdict:
+    """`by_plays` is the verdict without the counts."""
+    counts = tuple(_confirmed(count, facts.claims) for count in facts.counts)
+    sizes = [Claim(topic=Topic.HEAP_SIZE, subject=c.side, answers=((c.size,),)) for c in counts if c.size is not None]
+    claims, holders = [*claims_on_heaps(rules, facts.claims), *sizes], holders_of(rules.sides, counts, facts.claims)
+    query = replace(query_for(rules, facts, by_plays.leader), holders=holders)
+    found = None if hopeless(query) else _vouching(find(query, claims))
+    verdict = replace(verdict_of(found) if found else by_plays, complete=True, counts=counts, rivals=())
+    unsized = [c for c in counts if c.size is None and not unknown_to_people(facts.claims, Topic.HEAP_SIZE, c.side)]
+
+    on_cards = [claim for claim in claims if claim.topic in _ABOUT_CARDS]
+    by_count = shares(entry for entry in possible_heaps(holders, counts).items() if agree(entry[0], on_cards))
+    # A card that the plays put in a heap and the count does not show may be hidden, or the plays may be wrong.
+    all_shown = found and all(c.size is not None or found.best.heaps[c.side].cards == len(c.cards) for c in counts)
+    followed = found if found and all_shown and not found.shaky else None
+    if not (followed or (by_count and len(counts) >= rules.sides - 1)):
+        questions = [*(_ask_size(count, facts.claims) for count in unsized), ask_score((), facts.claims, None)]
+        return replace(verdict, lost=True, cards_guessed=True, questions=tuple(questions))
+
+    stated = [stated_pistis(rules, facts.claims, side, heap) for side, heap in enumerate(verdict.heaps)]
+    asked = [
+        _ask_pistis(side, heap.play_points, facts.claims)
+        for side, (heap, before) in enumerate(zip(verdict.heaps, by_plays.heaps, strict=True))
+        if stated[side] is None and (not found or (by_plays.settled and heap.play_points != before.play_points))
+    ]
+    played = found.chances if found else {verdict.heaps: 1.0}
+    if followed:
+        pairs = [(heaps, heaps, chance) for heaps, chance in played.items()]
+    else:
+        pistis = shares((tuple(_with_pistis(Heap(), h) for h in heaps), chance) for heaps, chance in played.items())
+        likeliest = list(by_count.items())[:_MOST_COMBINED]
+        pairs = [(cards, heaps, chance * other) for cards, chance in likeliest for heaps, other in pistis.items()]
+    chances = shares(
+        (tuple(map(_with_pistis, cards, (said or heap for said, heap in zip(stated, heaps, strict=True)))), chance)
+        for cards, heaps, chance in pairs
+    )
+    questions = _questions(chances, facts, unsized)
+    questions += [q for q in asked if all((q.topic, q.subject) != (other.topic, other.subject) for other in questions)]
+    if questions and not any(question.askable for question in questions):
+        questions = [ask_score(score_chances(chances), facts.claims, None)]
+    points, *others = scores = score_chances(chances)
+    heaps = next(heaps for heaps in chances if points_of(heaps) == points)
+    same_sizes = (chance for other, chance in chances.items() if [h.cards for h in other] == [h.cards for h in heaps])
+    return replace(
+        verdict,
+        heaps=heaps,
+        points=points,
+        lost=False,
+        questions=tuple(questions),
+        rivals=tuple(other for other in others if scores[other] > PLAUSIBLE and questions and not asked),
+        cards_guessed=sum(same_sizes) < 1 - odds.DOUBT,
+    )
