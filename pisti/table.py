@@ -14,7 +14,7 @@ from engine.game import Game, Setup
 from engine.log.commands import Command, Outdated
 from engine.log.corrections import correct
 from engine.log.deeds import Act
-from engine.log.entries import NewRound
+from engine.log.entries import Change, Discard, NewRound
 from engine.log.history import Action, actions
 from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
@@ -238,9 +238,14 @@ def _is_only_the_demo(opened: OpenGame) -> bool:
     work, ledger = opened.camerawork, opened.scorer.ledger
     if not work.demo or not work.source or Path(work.source).name != DEMO_FILM.name:
         return False
-    opened_by_hand = (c.id for edit in ledger.edits.values() for c in edit.changes if isinstance(c, NewRound))
-    played_on = any((file := ledger.file(number)) and not file.blank for number in opened_by_hand)
-    return not played_on and not any(edit.deed and edit.deed.act in _OWN_PLAY for edit in ledger.edits.values())
+    return not any(
+        (edit.deed and edit.deed.act in _OWN_PLAY) or _adds_a_round(edit.changes) for edit in ledger.edits.values()
+    )
+
+
+def _adds_a_round(changes: tuple[Change, ...]) -> bool:
+    kinds = set(map(type, changes))
+    return NewRound in kinds and Discard not in kinds
 
 
 def _refuse_bad_source(source: str | None) -> None:

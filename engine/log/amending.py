@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import reduce
@@ -46,8 +47,8 @@ class Terms:
         return reduce(Setup.amended, (amended.change for amended in self.amendments), self.setup)
 
     def _amend(self, new: Amended) -> None:
-        earlier = [old for old in self.amendments if old.after <= new.after]
-        later = self.amendments[len(earlier) :]
+        start = bisect_right(self.amendments, new.after, key=lambda old: old.after)
+        later = self.amendments[start:]
         if isinstance(rule := new.change, RuleChange):
             later = [old for old in later if not (isinstance(old.change, RuleChange) and old.change.rule == rule.rule)]
         # An adjustment in the round being played follows that round, but was meant for whoever sat there before.
@@ -56,9 +57,9 @@ class Terms:
             if isinstance(old.change, Adjustment):
                 later[place] = replace(old, change=replace(old.change, side=sides[old.change.side]))
         if new.after == 0 and isinstance(new.change, RuleChange):
-            self.setup, self.amendments = self.setup.amended(new.change), [*earlier, *later]
+            self.setup, self.amendments[start:] = self.setup.amended(new.change), later
         else:
-            self.amendments = [*earlier, new, *later]
+            self.amendments[start:] = [new, *later]
 
     def _rename(self, after: int, player: int, name: str) -> None:
         company, arrivals, person = Company(self.setup), dict[int, int](), player

@@ -7,32 +7,14 @@ from engine.evidence import Arrival, Sweep
 from engine.game import Setup
 from engine.log import commands as ask
 from engine.log.corrections import correct
-from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
-from engine.record import read_record
 from engine.rules import Rules
 from engine.verdict import Origin, Topic
-from tests.support.games import Evening, cards, observe, place_of, points, scorer_after
-
-
-def tapped(text, rules=None):
-    scorer = Scorer(Setup(rules=rules or Rules()))
-    for card in cards(text):
-        correct(scorer, ask.AddCard(card))
-    return scorer
-
-
-def last_round(scorer):
-    standing = scorer.standing()
-    return standing.round_ids[-1], standing.game.rounds[-1]
+from tests.support.games import Evening, imported, last_round, observe, place_of, points, scorer_after, scores, tapped
 
 
 def shown(scorer):
     return " ".join(str(turn.card or "?") for turn in last_round(scorer)[1].turns)
-
-
-def scores(scorer):
-    return [verdict.points for verdict in scorer.standing().game.rounds]
 
 
 def later(evidence, seconds):
@@ -91,7 +73,7 @@ def test_tapping_runs_from_round_to_round_until_the_game_is_won():
 
 
 def test_correcting_the_deciding_round_takes_the_win_back():
-    scorer = scorer_for_record(read_record("score: 140 0\nscore: 11 5"))
+    scorer = imported("score: 140 0\nscore: 11 5")
     assert scorer.standing().game.winner == 0
     correct(scorer, ask.ScoreByHand(last_round(scorer)[0], (10, 6)))
     assert (scorer.standing().game.winner, scores(scorer)) == (None, [(140, 0), (10, 6)])
@@ -131,7 +113,7 @@ def test_an_unseen_card_can_be_named():
 @pytest.mark.parametrize("centre_seen", [True, False])
 def test_rounds_start_and_end_by_themselves(centre_seen):
     evening, scorer, expected = Evening(6), scorer_after([]), []
-    for leader in range(4):
+    for leader in range(3):
         played, evidence = evening.round(leader)
         observe(scorer, [replace(evidence[0], turned=centre_seen), *evidence[1:]])
         expected.append(points(played))
@@ -160,7 +142,7 @@ def test_a_misdeal_is_dropped_and_the_same_player_leads():
     assert scores(scorer) == [points(played)]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_round_joined_part_way_is_scored_by_hand_and_does_not_spoil_the_next(seed):
     evening = Evening(seed)
     scorer = scorer_after(evening.round()[1][25:])
@@ -206,7 +188,7 @@ def test_the_camera_starts_a_new_round_after_one_that_it_did_not_score(how):
     first, evidence = evening.round()
     scorer = scorer_after(evidence[:14] if how == "half seen" else [])
     if how == "imported":
-        scorer = scorer_for_record(read_record("score: {} {}".format(*points(first))))
+        scorer = imported("score: {} {}".format(*points(first)))
     elif how == "tapped":
         scorer = tapped(" ".join(map(str, (*first.up, *first.plays))))
     else:

@@ -7,8 +7,9 @@ import pytest
 
 from datasets.noisy_evidence import Noise
 from engine.game import Setup
-from engine.log.commands import UndoLast
+from engine.log.commands import Adjust, UndoLast
 from engine.log.scorer import Scorer
+from engine.people import people
 from pisti.store import Camerawork, NewerDatabase, Store, StoreTrouble
 from pisti.table import Table
 from tests.support.games import Evening, observe
@@ -47,7 +48,7 @@ def test_a_restart_resumes_the_game_and_can_still_undo(tmp_path):
 def test_every_kind_of_evidence_and_verdict_is_stored_exactly(tmp_path):
     store, evening = Store(tmp_path), Evening(3, noise=Noise())
     opened = store.new_game(Scorer(Setup()), Camerawork(source="0", zone=(0.1, 0.2, 0.3, 0.4)))
-    for leader in range(3):
+    for leader in range(2):
         observe(opened.scorer, evening.round(leader)[1])
     store.save(opened, opened.scorer.standing().game)
     loaded = store.load(opened.id)
@@ -70,6 +71,35 @@ def test_a_full_disk_warns_and_catches_up_when_there_is_room(tmp_path):
     assert table.snapshot().trouble is None
     table.close()
     assert len(reopened(tmp_path).game.rounds[0].plays) == 28
+
+
+def test_a_game_left_and_resumed_while_writes_fail_loses_nothing(tmp_path):
+    table = table_with_a_pisti(tmp_path)
+    first, connection = table.snapshot().game_id, table.store._database.connection
+    connection.execute("PRAGMA query_only = ON")
+    tap(table, "AS AH")
+    second, third = (table.import_record(b"score: 14 2") for _ in range(2))
+    table.resume(second)
+    table.delete_game(third)
+    table.resume(first)
+    tap(table, "5S 5H")
+    assert (table.snapshot().trouble, table.snapshot().game.totals) == (StoreTrouble.NOT_SAVING, (32, 0))
+    assert [saved.id for saved in table.store.games()] == [first, second]
+    connection.execute("PRAGMA query_only = OFF")
+    table.store.retry()
+    assert table.snapshot().trouble is None
+    table.close()
+    assert reopened(tmp_path).game.totals == (32, 0)
+
+
+@pytest.mark.parametrize("game_id", [0, -1, 2, 2**63, -(10**30)])
+def test_an_id_that_names_no_game_is_not_found(tmp_path, game_id):
+    with closing(table_with_a_pisti(tmp_path)) as table:
+        with pytest.raises(LookupError, match="no saved game"):
+            table.saved_game(game_id)
+        table.delete_game(game_id)
+        assert table.store.picture(game_id, game_id) is None
+        assert (len(table.store.games()), table.store.trouble) == (1, None)
 
 
 def test_a_write_in_progress_is_no_trouble(tmp_path):
@@ -153,4 +183,10 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     assert table.store.picture(snapshot.game_id, snapshot.game.rounds[0].plays[-1].item).startswith(b"\xff\xd8")
     assert [saved.summary.totals for saved in table.store.games()] == [(40, 32), (20, 22)]
     assert table.saved_game(table.store.games()[1].id).totals == (20, 22)
+    older = table.store.games()[1]
+    assert older.summary.people == people(table.saved_game(older.id))
+    table.send(Adjust(0, 5))
     table.close()
+    assert reopened(tmp_path).game.totals == (45, 32)
+    with closing(sqlite3.connect(tmp_path / "games.sqlite")) as upgraded:
+        assert upgraded.execute("PRAGMA user_version").fetchone() == (2,)

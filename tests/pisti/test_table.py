@@ -1,12 +1,16 @@
+import threading
+from contextlib import closing
+
 import pytest
 
 from engine.game import Setup
-from engine.log.commands import AddCard, Outdated
-from engine.record import write_record
+from engine.log.commands import AddCard, Adjust, Outdated, ReplaceCard, ScoreByHand, UndoLast
+from engine.log.corrections import correct
+from engine.record import RecordError, write_record
 from pisti.camera_status import CameraState
 from pisti.store import Store
 from pisti.table import DEMO_FILM, Table
-from tests.support.games import Evening
+from tests.support.games import Evening, film
 from tests.support.mjpeg import MjpegServer
 from tests.support.tables import DEMO_TRUTH, plays, tap, wait_for
 from vision.sources import SourceError
@@ -83,3 +87,77 @@ def test_a_camera_switched_on_after_a_tapped_round_reads_the_whole_next_one(tabl
     snapshot = wait_for(table, lambda snapshot: snapshot.camera.state is CameraState.ENDED)
     assert plays(snapshot)[48:] == DEMO_TRUTH["plays"]
     assert not snapshot.game.provisional
+
+
+@pytest.mark.parametrize("how", ["a camera", "a round"])
+def test_real_play_begun_from_the_demo_is_kept(table, monkeypatch, how):
+    monkeypatch.setattr(table.filming, "follow", lambda *_: None)
+    table.start_demo()
+    if how == "a camera":
+        table.use_source("0")
+        film(table, Evening(1).round()[1][:5])
+    else:
+        table.send(ScoreByHand(None, (9, 7)))
+    assert not table.snapshot().demo
+    table.close_game()
+    (saved,) = table.store.games()
+    assert saved.camerawork.source != str(DEMO_FILM)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_after_the_demo_the_game_from_before_it_is_reopened(tmp_path, monkeypatch, killed):
+    monkeypatch.setattr("pisti.filming.Filming.follow", lambda *_: None)
+    table = Table(Store(tmp_path))
+    table.resume(table.import_record(b"score: 14 2"))
+    table.start_demo()
+    film(table, Evening(1).round()[1][:5])
+    table.store.close() if killed else table.close()
+    with closing(Table(Store(tmp_path))) as table:
+        table.resume()
+        assert table.snapshot().game.totals == (14, 2)
+
+
+def test_the_camera_does_not_wait_for_a_correction(table, monkeypatch):
+    table.start_game(Setup())
+    played, evidence = Evening(2).round()
+
+    def slow(*arguments):
+        camera = threading.Thread(target=film, args=(table, evidence[:4]))
+        camera.start()
+        camera.join(60)
+        assert not camera.is_alive()
+        correct(*arguments)
+
+    monkeypatch.setattr("pisti.table.correct", slow)
+    table.send(Adjust(0, 5))
+    assert plays(table.snapshot())[0] == str(played.plays[0])
+
+
+def test_a_listener_hears_of_corrected_cards_until_they_are_undone(table):
+    table.start_game(Setup())
+    heard = []
+    table.listen(lambda _: 1 / 0)
+    stop = table.listen(heard.append)
+    played, evidence = Evening(2).round()
+    film(table, evidence[:4])
+    table.send(ReplaceCard(0, table.snapshot().game.rounds[0].plays[0], played.plays[-1]))
+    assert table.snapshot().undo.card == played.plays[-1]
+    table.send(UndoLast())
+    stop()
+    table.send(Adjust(0, 5))
+    filmed, corrected, undone = heard
+    assert (len(filmed.entries), filmed.vouched, undone.vouched) == (4, None, ())
+    assert [(entered.seen.card, entered.card) for entered in corrected.vouched] == [(played.plays[0], played.plays[-1])]
+
+
+def test_every_screen_follows_an_import_as_it_goes_and_a_delete(table, monkeypatch):
+    shares, show = [], table._live.show
+    monkeypatch.setattr(table._live, "show", lambda *change: (show(*change), shares.append(table.snapshot().importing)))
+    game_id = table.import_record(b"score: 1 2\n" * 50)
+    assert len(shares) > 10 and shares[:-1] == sorted(shares[:-1]) and shares[-1] is None
+    revision = table.snapshot().revision
+    table.delete_game(game_id)
+    assert table.snapshot().revision > revision
+    with pytest.raises(RecordError):
+        table.import_record(b"up: 1X")
+    assert table.snapshot().importing is None

@@ -9,8 +9,13 @@ from datasets.noisy_evidence import CLEAN, NoisyCamera
 from engine.cards import Card
 from engine.evidence import Arrival
 from engine.game import Setup
+from engine.log import commands as ask
+from engine.log.corrections import correct
+from engine.log.importing import scorer_for_record
 from engine.log.scorer import Scorer
+from engine.record import read_record
 from engine.rules import Rules
+from pisti.live_game import Report
 
 STANDARD = Rules()
 ALL_RULES = [
@@ -55,3 +60,35 @@ def observe(scorer, evidence):
 
 def place_of(evidence, card):
     return next(place for place, item in enumerate(evidence) if isinstance(item, Arrival) and item.card == card)
+
+
+def film(table, evidence):
+    """Report it to the table's open game at once, as its camera would."""
+    opened = table._live.opened
+    sightings = [(replace(item, id=opened.scorer.new_id()), None) for item in evidence]
+    table._live.report(Report(opened, sightings, None, evidence[-1].t if evidence else 0))
+
+
+def written(played):
+    """A round as the lines of a record."""
+    return f"up: {' '.join(map(str, played.up))}\nplay: {' '.join(map(str, played.plays))}\n"
+
+
+def tapped(text, rules=None):
+    scorer = Scorer(Setup(rules=rules or Rules()))
+    for card in cards(text):
+        correct(scorer, ask.AddCard(card))
+    return scorer
+
+
+def last_round(scorer):
+    standing = scorer.standing()
+    return standing.round_ids[-1], standing.game.rounds[-1]
+
+
+def scores(scorer):
+    return [verdict.points for verdict in scorer.standing().game.rounds]
+
+
+def imported(record):
+    return scorer_for_record(read_record(record))
