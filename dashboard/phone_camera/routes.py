@@ -78,15 +78,15 @@ def _left(request: Request) -> Response:
     return Response(status_code=204)
 
 
-def _shots(body: bytes, times: list[float], sizes: list[int]) -> Iterator[Shot]:
+def _shots(body: bytes, times: list[float], sizes: list[int], tiles: list[str]) -> Iterator[Shot]:
     start = 0
-    for milliseconds, size in zip(times, sizes, strict=True):
-        yield Shot(milliseconds / 1000, body[start : start + size])
+    for milliseconds, size, which in zip(times, sizes, tiles, strict=True):
+        yield Shot(milliseconds / 1000, body[start : start + size], which)
         start += size
 
 
 async def _pictures(request: Request) -> Response:
-    """The body is JPEGs end to end. `size` and `time` give each one's bytes and capture time in milliseconds."""
+    """The body is JPEGs end to end. The query has each one's `size`, capture `time` in milliseconds, and `tiles`."""
     try:
         times = [float(time) for time in request.query_params.getlist("time")]
         sizes = [int(size) for size in request.query_params.getlist("size")]
@@ -95,11 +95,12 @@ async def _pictures(request: Request) -> Response:
         return PlainTextResponse("a time or a size is not a number", 400)
     if len(sizes) > MAX_PICTURES_AT_ONCE or max(sizes, default=0) > MAX_PICTURE_BYTES:
         return PlainTextResponse(f"at most {MAX_PICTURES_AT_ONCE} pictures of {MAX_PICTURE_BYTES} bytes each", 413)
-    described = len(times) == len(sizes) and sum(sizes) == length and all(map(math.isfinite, times))
+    tiles = request.query_params.getlist("tiles") or [""] * len(sizes)
+    described = len(times) == len(sizes) == len(tiles) and sum(sizes) == length and all(map(math.isfinite, times))
     if not described or min(sizes, default=0) <= 0 or "transfer-encoding" in request.headers:
         return PlainTextResponse("each picture needs a time and a size, and the sizes must add up to the body's", 400)
     try:
-        shots = list(_shots(await request.body(), times, sizes))
+        shots = list(_shots(await request.body(), times, sizes, tiles))
         await run_in_threadpool(INBOX.receive, request.path_params["sender"], shots)
     except PlaceTaken:
         return PlainTextResponse("another device is the camera", 409)

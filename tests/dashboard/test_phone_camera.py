@@ -1,5 +1,8 @@
 """The camera page in a Chromium whose camera shows a test pattern."""
 
+import itertools
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -9,7 +12,7 @@ from tests.dashboard.rigging import FAMILY
 from tests.support.browser import eventually, tap
 from tests.support.phone import WiFi, open_camera_page, phone_browser, use_second_loopback
 from vision.sources import Problem
-from vision.sources.phone import INBOX, PHONE, PhoneSource
+from vision.sources.phone import INBOX, PHONE, Inbox, PhoneSource, Shot
 
 pytestmark = pytest.mark.browser
 
@@ -32,22 +35,47 @@ _LOCK = """(hidden) => {
   document.dispatchEvent(new Event("visibilitychange"));
   if (hidden) document.querySelector("video").srcObject.getTracks()[0].stop(), locks.at(-1).release();
 }"""
-# A link of so many bytes a second, on which a picture weighs 30 kB at quality 0.3 and 90 kB at 0.8.
+# A minute on each link of so many bytes a second, with pictures of 30 kB at quality 0.3 and 90 kB at 0.8.
 _SIMULATE = """async (speeds) => {
   const pace = new (await import("./assets/sender/pace.js")).Pace();
-  let now = 0;
+  let [now, waiting, request] = [0, [], null];
   return speeds.map((speed) => {
-    const levels = [];
-    for (let end = now + 120000, journey = 0; now < end; ) {
-      const { quality, rate } = pace.level;
-      const pictures = Math.max(1, (Math.min(journey, 500) * rate) / 1000);
-      journey = 15 + (1000 * pictures * (120000 * quality - 6000)) / speed;
-      pace.note(journey, (now += Math.max(journey, 1000 / rate)));
-      levels.push({ quality, rate, journey });
+    let [taken, qualities, delay] = [0, 0, 0];
+    for (const start = now; now < start + 60000; now++) {
+      if (now % 67 === 0 && pace.admits(waiting.map(({ size }) => size), now)) {
+        waiting.push({ now, size: 120000 * pace.quality - 6000 });
+        [taken, qualities] = [taken + 1, qualities + pace.quality];
+      }
+      if (request?.ends <= now) {
+        pace.note(request.bytes, now - request.began, now);
+        if (now > start + 5000) delay = Math.max(delay, now - request.oldest);
+        request = null;
+      }
+      if (!request && waiting.length) {
+        const [oldest, bytes] = [waiting[0].now, waiting.splice(0).reduce((sum, { size }) => sum + size, 0)];
+        request = { oldest, bytes, began: now, ends: now + 15 + (1000 * bytes) / speed };
+      }
     }
-    const median = (name) => levels.map((level) => level[name]).sort((a, b) => a - b)[levels.length >> 1];
-    return { quality: median("quality"), rate: median("rate"), journey: median("journey") };
+    return { quality: qualities / taken, rate: taken / 60, delay, warns: pace.skipsMany };
   });
+}"""
+# A picture whose sides are no multiple of a tile, before and after a card lands on it; then a faint shadow.
+_ENCODE = """async () => {
+  const encoder = new (await import("./assets/sender/tiles.js")).TileEncoder();
+  const table = Object.assign(document.createElement("canvas"), { width: 700, height: 430 }).getContext("2d");
+  const paint = (colour, ...box) => Object.assign(table, { fillStyle: colour }).fillRect(...box);
+  const take = (time) => {
+    encoder.grab(table.canvas, 700, 430);
+    const { jpeg, tiles } = encoder.encode(time, 0.8);
+    return { jpeg: [...jpeg], tiles };
+  };
+  paint("#505050", 0, 0, 700, 430);
+  const shots = [take(0)];
+  paint("#f0f0f0", 600, 290, 100, 140);
+  shots.push(take(67));
+  paint("#565656", 0, 0, 160, 160);
+  for (let frame = 0; frame < 45; frame++) shots.push(take(5000 + 67 * frame));
+  return shots;
 }"""
 
 
@@ -124,7 +152,7 @@ def test_a_second_phone_is_told_that_the_place_is_taken_until_the_first_leaves(s
     _expect(second, "reading")
 
 
-def test_a_cut_leaves_a_gap_and_no_backlog_and_never_undoes_the_hosts_choice(scan, link, home):
+def test_a_cut_leaves_no_backlog_and_never_undoes_the_hosts_choice(scan, link, home):
     with WiFi(link) as wifi:
         phone = scan(wifi.link)
         _expect(phone, "reading")
@@ -132,27 +160,43 @@ def test_a_cut_leaves_a_gap_and_no_backlog_and_never_undoes_the_hosts_choice(sca
         with PhoneSource() as source:
             wifi.cut(600)
             _expect(phone, "out-of-touch")
-            taken = phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].stats.totalFrames")
-            phone.wait_for_function(
-                f"document.querySelector('video').srcObject.getTracks()[0].stats.totalFrames > {taken + 8}"
-            )
+            phone.wait_for_function("document.querySelector('video').srcObject.getTracks()[0].stats.totalFrames > 40")
             with phone.expect_request("**/pictures?*") as request:
                 wifi.cut(0)
-            assert request.value.url.count("time=") <= 3
+            assert request.value.url.count("time=") <= 10
             _expect(phone, "unused")
             assert source.read(30) and home.cameras.source is None
         tap(phone, "use")
         eventually(lambda: home.cameras.source == PHONE)
 
 
-def test_a_refused_camera_says_how_to_allow_it_and_a_slow_link_costs_quality_first(scan):
+def test_a_refused_camera_says_how_to_allow_it(scan):
     phone = scan(allowed=False)
     _expect(phone, "denied")
-    fast, slow, very_slow, recovered = phone.evaluate(_SIMULATE, [5e6, 625e3, 250e3, 5e6])
-    assert (fast["quality"], fast["rate"]) == (recovered["quality"], recovered["rate"]) == (0.8, 15)
-    assert slow["quality"] <= 0.4 and slow["rate"] == 15
-    assert very_slow["quality"] == 0.3 and 5 <= very_slow["rate"] <= 10
-    assert max(slow["journey"], very_slow["journey"]) < 200
+    phone.context.grant_permissions(["camera"])
+    phone.get_by_test_id("denied").get_by_test_id("try-again").click()
+    _expect(phone, "reading")
+
+
+def test_a_slow_link_costs_quality_before_frames_and_builds_no_backlog(scan, link):
+    fast, slow, very_slow, recovered = scan(f"{link}status").evaluate(_SIMULATE, [5e6, 625e3, 200e3, 5e6])
+    assert min(fast["quality"], recovered["quality"]) > 0.75 and slow["quality"] < 0.45 and very_slow["quality"] < 0.31
+    assert min(fast["rate"], slow["rate"], recovered["rate"]) > 14.5 and 5 < very_slow["rate"] < 7
+    assert [minute["warns"] for minute in (fast, slow, very_slow, recovered)] == [False, False, True, False]
+    assert slow["delay"] < 300 and very_slow["delay"] < 800
+
+
+def test_only_changed_tiles_travel_and_the_picture_comes_out_whole(scan, link):
+    shots, inbox, pictures = scan(f"{link}status").evaluate(_ENCODE), Inbox(itertools.count().__next__), []
+    with PhoneSource(inbox) as source:
+        for number, shot in enumerate(shots):
+            inbox.receive("phone", [Shot(number, bytes(shot["jpeg"]), shot["tiles"])])
+            pictures.append(source.read(0).picture.astype(int))
+    table = np.full((430, 700, 3), 0x50)
+    table[290:, 600:] = 0xF0
+    assert np.mean(np.abs(pictures[1] - table) > 20) < 0.001
+    assert max(shot["tiles"].count("1") for shot in shots[1:]) <= 8
+    assert np.abs(pictures[-1][:160, :160] - 0x56).max() <= 2
 
 
 def test_the_computers_own_browser_needs_no_switch_and_no_certificate(phones, port, home):

@@ -15,6 +15,7 @@ import numpy as np
 from vision.sources.frame_queue import FrameQueue
 from vision.sources.problems import Problem
 from vision.sources.source import LONGEST_SIDE, Frame, Picture, Source
+from vision.sources.tiles import paste_tiles
 
 PHONE = "phone:"
 """The name of this source."""
@@ -47,6 +48,8 @@ class Shot:
     captured: float
     """Seconds on the sender's own clock."""
     jpeg: bytes
+    tiles: str = ""
+    """Which tiles of the picture before it replaces, as for `paste_tiles`. Empty if it is a whole picture."""
 
 
 def _decode(jpeg: bytes) -> Picture:
@@ -78,6 +81,7 @@ class Inbox:
         self.sender: str | None = None
         self._heard = self._hidden_at = self._last_captured = -np.inf
         self._offset = np.inf
+        self._picture: Picture | None = None
         self._allowance = float(MAX_PICTURES_A_SECOND)
 
     @property
@@ -105,9 +109,9 @@ class Inbox:
                 self._offset = journey
             for shot in shots:
                 if shot.captured > self._last_captured:
-                    picture, self._last_captured = _decode(shot.jpeg), shot.captured
+                    self._picture, self._last_captured = self._picture_after(shot), shot.captured
                     for source in tuple(self.sources):
-                        source.deliver(shot.captured + self._offset, picture)
+                        source.deliver(shot.captured + self._offset, self._picture.copy())
 
     def hide(self, sender: str) -> None:
         """The sender's page has left the screen."""
@@ -120,12 +124,23 @@ class Inbox:
             if sender == self.sender:
                 self.sender = None
 
+    def _picture_after(self, shot: Shot) -> Picture:
+        if not shot.tiles:
+            return _decode(shot.jpeg)
+        if self._picture is None:
+            raise BadPicture("tiles came before a whole picture")
+        try:
+            paste_tiles(self._picture, _decode(shot.jpeg), shot.tiles)
+        except ValueError as error:
+            raise BadPicture(str(error)) from None
+        return self._picture
+
     def _admit(self, sender: str, pictures: int) -> None:
         now = self.clock()
         if sender != self.sender:
             if self.sender is not None and now - self._heard < PLACE_KEPT_SECONDS:
                 raise PlaceTaken
-            self.sender, self._offset = sender, np.inf
+            self.sender, self._offset, self._picture = sender, np.inf, None
             self._hidden_at = self._last_captured = -np.inf
         self._allowance = min(MAX_PICTURES_A_SECOND, self._allowance + (now - self._heard) * MAX_PICTURES_A_SECOND)
         self._heard = now

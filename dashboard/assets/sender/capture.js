@@ -1,6 +1,7 @@
-// Opens the camera, and turns its frames into JPEGs with the times at which they were taken.
+// Opens the camera, and offers its frames, 15 a second, with the times at which they were taken.
 
 const LONGEST_SIDE = 1280;
+const FRAME_MS = 1000 / 15;
 const EARLY_MS = 12;
 const CALLBACKS_STOPPED_MS = 150;
 const CHOSEN = "pisti-camera";
@@ -8,17 +9,14 @@ const CHOSEN = "pisti-camera";
 export class Capture {
   /** When the camera last gave a picture. */
   lastPicture = 0;
-  #canvas = document.createElement("canvas");
-  #context = this.#canvas.getContext("2d", { alpha: false });
   #lastCallback = 0;
   #due = 0;
-  #previous = "";
   #callback;
   #openings = 0;
 
-  /** `level` gives the quality and rate that are wanted now, and `deliver` takes a time and a JPEG. */
-  constructor(video, level, deliver) {
-    Object.assign(this, { video, level, deliver });
+  /** Frames go to `uploader`. */
+  constructor(video, uploader) {
+    Object.assign(this, { video, uploader });
     new Worker(new URL("ticker.js", import.meta.url)).onmessage = () => this.#tick();
   }
 
@@ -69,19 +67,15 @@ export class Capture {
   #take(time, surelyNew) {
     const { video, track } = this;
     if (time < this.#due - EARLY_MS || track?.readyState !== "live" || track.muted || !video.videoWidth) return;
-    const { quality, rate } = this.level();
-    this.#due = Math.max(this.#due + 1000 / rate, time + 750 / rate);
+    this.#due = Math.max(this.#due + FRAME_MS, time + 0.75 * FRAME_MS);
 
     const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
     const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
-    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
-    this.#context.drawImage(video, 0, 0, width, height);
-    // toBlob would spare the decoding below, but Chrome puts it off until the page is idle.
-    const jpeg = this.#canvas.toDataURL("image/jpeg", quality);
+    const differs = this.uploader.encoder.grab(video, width, height);
     // A stopped video keeps showing its last frame, which must not pass for a still table.
-    if (!surelyNew && (jpeg === this.#previous || video.paused)) return;
-    [this.#previous, this.lastPicture] = [jpeg, performance.now()];
-    this.deliver(time, bytesOf(jpeg));
+    if (!surelyNew && !differs) return;
+    this.lastPicture = performance.now();
+    this.uploader.offer(time);
   }
 }
 
@@ -96,11 +90,4 @@ async function openStream(deviceId) {
     if (error.name === "OverconstrainedError" && matchMedia("(pointer: coarse)").matches) return open(rear);
     throw error;
   });
-}
-
-function bytesOf(dataUrl) {
-  const text = atob(dataUrl.slice(dataUrl.indexOf(",") + 1));
-  const bytes = new Uint8Array(text.length);
-  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
-  return bytes;
 }

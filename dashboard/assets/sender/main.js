@@ -14,7 +14,7 @@ const [statusBox, slow, maySleep, cameras] = ["status", "slow", "may-sleep", "ca
   document.getElementById(id),
 );
 const uploader = new Uploader(onAnswer);
-const capture = new Capture(document.querySelector("video"), () => uploader.pace.level, uploader.add.bind(uploader));
+const capture = new Capture(document.querySelector("video"), uploader);
 
 // Why the camera is off, if it is. Only "no-camera" and "out-of-touch" mend themselves.
 let stopped = "starting";
@@ -35,7 +35,7 @@ function message() {
 function show() {
   const name = message();
   for (const box of document.querySelectorAll("[data-message]")) box.hidden = box.dataset.message !== name;
-  slow.hidden = name !== "sending" || !uploader.pace.lowersRate;
+  slow.hidden = name !== "sending" || !uploader.pace.skipsMany;
   maySleep.hidden = name !== "sending" || wakeLock?.released === false;
 }
 

@@ -1,54 +1,57 @@
-// How good and how many the pictures may be, judged by how long they take to arrive.
-
+// How good the pictures may be, and whether there is room for one more, judged by how the last ones travelled.
 // Quality goes first: a slapped card is in view for only two frames. The size never changes, since cards need it.
-export const LEVELS = [
-  ...[0.8, 0.7, 0.6, 0.5, 0.4, 0.3].map((quality) => ({ quality, rate: 15 })),
-  ...[12, 10, 7.5, 5, 3].map((rate) => ({ quality: 0.3, rate })),
-];
-const SLOW_FOR_QUALITY_MS = 130;
-const SLOW_FOR_RATE_MS = 300;
-const SETTLING_MS = 400;
-const SHORTEST_CALM_MS = 2000;
-const LONGEST_CALM_MS = 16000;
 
-/** How long a journey may take at this level, before the next one down is used. */
-const patience = (place) => (LEVELS[place + 1]?.rate === LEVELS[0].rate ? SLOW_FOR_QUALITY_MS : SLOW_FOR_RATE_MS);
+const QUALITIES = [0.8, 0.7, 0.6, 0.5, 0.4, 0.3];
+const SLOW_MS = 110;
+const QUICK_MS = 60;
+const SETTLING_MS = 200;
+const CALM_MS = 1500;
+// What waits to be sent is kept to what the link carries in this time.
+const WAITING_MS = 200;
+const MOST_WAITING = 10;
+const FRAMES_REMEMBERED = 60;
+const NOTICEABLE_SHARE = 0.3;
 
 export class Pace {
   #place = 1;
   #journey = 0;
+  #bytes = 0;
   #changed = 0;
   #calmSince = 0;
-  #calmNeeded = SHORTEST_CALM_MS;
-  #raised = false;
+  #skippedShare = 0;
 
-  get level() {
-    return LEVELS[this.#place];
+  get quality() {
+    return QUALITIES[this.#place];
   }
 
-  get lowersRate() {
-    return this.level.rate < LEVELS[0].rate;
+  get skipsMany() {
+    return this.#skippedShare > NOTICEABLE_SHARE;
   }
 
-  /** Takes the milliseconds that one request took, and the time at which it ended. */
-  note(journey, now) {
-    // Capped, so that one hitch does not count as a slow network.
-    this.#journey += (Math.min(journey, 2 * patience(this.#place)) - this.#journey) / 3;
-    if (this.#place === 0 || this.#journey > patience(this.#place - 1) / 2) this.#calmSince = now;
-    if (now - this.#changed < SETTLING_MS) return;
-    if (this.#journey > patience(this.#place) && this.#place < LEVELS.length - 1) {
-      // A step up that did not hold is tried less often.
-      if (this.#raised) this.#calmNeeded = Math.min(2 * this.#calmNeeded, LONGEST_CALM_MS);
-      this.#move(1, now);
-    } else if (now - this.#calmSince > this.#calmNeeded) {
-      if (this.#raised) this.#calmNeeded = SHORTEST_CALM_MS;
-      this.#move(-1, now);
-    }
+  /** Whether to take a frame that is due now, given the sizes of the pictures that are waiting. */
+  admits(sizes, now) {
+    const waiting = sizes.reduce((sum, size) => sum + size, 0);
+    const room = sizes.length < MOST_WAITING && waiting * this.#journey <= WAITING_MS * this.#bytes;
+    this.#skippedShare += (!room - this.#skippedShare) / FRAMES_REMEMBERED;
+    if (!room) this.#lower(now);
+    return room;
+  }
+
+  /** Takes a request's size, the milliseconds that it took, and the time at which it ended. */
+  note(bytes, journey, now) {
+    this.#journey += (journey - this.#journey) / 4;
+    this.#bytes += (bytes - this.#bytes) / 4;
+    if (this.#journey > SLOW_MS) this.#lower(now);
+    if (this.#journey > QUICK_MS) this.#calmSince = now;
+    if (now - this.#calmSince > CALM_MS && this.#place > 0) this.#move(-1, now);
+  }
+
+  #lower(now) {
+    if (now - this.#changed > SETTLING_MS && this.#place < QUALITIES.length - 1) this.#move(1, now);
   }
 
   #move(step, now) {
     this.#place += step;
-    this.#raised = step < 0;
     this.#changed = this.#calmSince = now;
   }
 }

@@ -2,8 +2,8 @@
 // that nobody vouches for. One request is in flight; what is taken meanwhile goes together in the next.
 
 import { Pace } from "./pace.js";
+import { TileEncoder } from "./tiles.js";
 
-const OLDEST_MS = 500;
 // A dead connection is dropped soon, but a link on which nothing gets through that fast is given longer.
 const GIVE_UP_MS = 2000;
 const LONGEST_GIVE_UP_MS = 8000;
@@ -30,6 +30,7 @@ export const announce = (news) => navigator.sendBeacon(`${SENDER}/${news}`);
 
 export class Uploader {
   pace = new Pace();
+  encoder = new TileEncoder();
   #waiting = [];
   #busy = false;
   #retryAt = 0;
@@ -40,27 +41,31 @@ export class Uploader {
     this.answered = answered;
   }
 
-  add(time, jpeg) {
-    this.#waiting = [...this.#waiting.filter((shot) => time - shot.time < OLDEST_MS), { time, jpeg }];
-    if (!this.#busy && performance.now() > this.#retryAt) this.#send();
+  /** Sends the frame that the encoder has grabbed, if the link has room for it. */
+  offer(time) {
+    const [now, sizes] = [performance.now(), this.#waiting.map(({ jpeg }) => jpeg.length)];
+    if (now < this.#retryAt || !this.pace.admits(sizes, now)) return;
+    this.#waiting.push({ time, ...this.encoder.encode(time, this.pace.quality) });
+    if (!this.#busy) this.#send();
   }
 
   forget() {
     this.#waiting = [];
+    this.encoder.restart();
   }
 
   async #send() {
     this.#busy = true;
     while (this.#waiting.length) {
       const shots = this.#waiting.splice(0);
-      const query = shots.map(({ time, jpeg }) => `time=${time.toFixed(1)}&size=${jpeg.length}`).join("&");
+      const query = shots.map(({ time, jpeg, tiles }) => `time=${time.toFixed(1)}&size=${jpeg.length}&tiles=${tiles}`);
       const started = performance.now();
       const request = { method: "POST", body: joined(shots) };
-      const { status } = await ask(`${SENDER}/pictures?${query}`, request, this.#giveUp);
+      const { status } = await ask(`${SENDER}/pictures?${query.join("&")}`, request, this.#giveUp);
       const now = performance.now();
       const slow = now - started > GIVE_UP_MS / 2;
       this.#giveUp = slow ? Math.min(2 * this.#giveUp, LONGEST_GIVE_UP_MS) : GIVE_UP_MS;
-      if (status || slow) this.pace.note(now - started, now);
+      if (status || slow) this.pace.note(request.body.length, now - started, now);
       this.answered(status);
       if (status !== 204) {
         this.#retryAt = now + RETRY_MS;

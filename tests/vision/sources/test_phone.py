@@ -127,6 +127,15 @@ def test_a_bad_picture_is_refused_with_its_cause_and_the_next_is_taken(data, cau
     assert len(line.times) == 1
 
 
+@pytest.mark.parametrize(("sender", "tiles"), [("phone", "1"), ("phone", "110"), ("phone", "000"), ("reloaded", "100")])
+def test_tiles_that_do_not_fit_the_senders_own_last_picture_are_refused(sender, tiles):
+    line = Line()
+    line.inbox.receive("phone", [Shot(1, _picture(200, 80)), Shot(2, _picture(80, 80), "001")])
+    line.now += 10
+    with pytest.raises(BadPicture, match="tiles"):
+        line.inbox.receive(sender, [Shot(3, _picture(80, 80), tiles)])
+
+
 def test_the_phone_stays_connected_while_one_source_gives_way_to_the_next():
     line = Line()
     line.send(1)
