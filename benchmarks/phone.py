@@ -1,6 +1,6 @@
 """Score films by the phone's route, in real time: a second Chromium's fake camera, HTTPS, the dashboard, a browser.
 
-Each film needs its truth beside it, as NAME.json. Needs Chromium, and a machine that is doing nothing else.
+Each film needs its truth beside it, as NAME.json. Needs Chromium, 4 GB of temporary files, and an idle machine.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import numpy as np
 import psutil
 
 from pisti.table import DEMO_FILM
-from tests.support.browser import Dashboard, chromium, is_provisional, open_page, totals
+from tests.support.browser import Dashboard, chromium, eventually, is_provisional, open_page, totals
 from tests.support.phone import (
     WiFi,
     allow_phones_and_start,
@@ -37,6 +37,10 @@ _NOTE_CARDS = """() => {
 }"""
 _NOTE_PICTURES = """
   window.qualities = [];
+  window.journeys = [];
+  new PerformanceObserver((list) => {
+    for (const { name, duration } of list.getEntries()) if (name.includes("/pictures")) journeys.push(duration / 1000);
+  }).observe({ type: "resource" });
   const encode = HTMLCanvasElement.prototype.toDataURL;
   HTMLCanvasElement.prototype.toDataURL = function (type, quality) {
     qualities.push(quality);
@@ -49,24 +53,25 @@ def _measure(browser: Any, video: Path, megabits: float | None, folder: Path) ->
     """Prints the film's figures, and returns the seconds from each visible card's landing to the scoreboard."""
     (truth,) = json.loads(video.with_suffix(".json").read_text(encoding="utf-8"))["rounds"]
     end = _LEAD_SECONDS + max(truth["times"] + truth["sweeps"]) + _SECONDS_AFTER
-    film = write_camera_film(video, folder / "film.mjpeg", _LEAD_SECONDS, 2 * _SECONDS_AFTER)
+    film = write_camera_film(video, folder / "film.y4m", _LEAD_SECONDS, _SECONDS_AFTER + 5)
     with Dashboard(folder / "home") as dashboard, phone_browser(browser, film) as second:
         laptop, program = open_page(browser, dashboard.url), psutil.Process(dashboard.process.pid)
         with WiFi(allow_phones_and_start(laptop), megabits and megabits * 1e6) as wifi:
             laptop.evaluate(_NOTE_CARDS)
             phone = open_camera_page(second, wifi.link, script=_NOTE_PICTURES)
+            eventually(lambda: film_seconds(phone))
             started, cpu_before = time.time(), sum(program.cpu_times()[:2])
             # A film played under load runs late, so its clock is sampled and not assumed.
-            film_times, wall_times = [0.0], [started]
+            film_times, wall_times = [film_seconds(phone)], [started]
             while film_times[-1] < end:
+                time.sleep(0.5)
                 asked = time.time()
                 film_times.append(film_seconds(phone))
                 wall_times.append((asked + time.time()) / 2)
-                time.sleep(0.5)
             seconds = time.time() - started
             cores = (sum(program.cpu_times()[:2]) - cpu_before) / seconds
         score, doubtful = totals(laptop), is_provisional(laptop)
-        shown_at, qualities = laptop.evaluate("shownAt"), phone.evaluate("qualities")
+        shown_at, (qualities, journeys) = laptop.evaluate("shownAt"), phone.evaluate("[qualities, journeys]")
         laptop.context.close()
     landed = np.interp(np.add(truth["times"], _LEAD_SECONDS), film_times, wall_times)
     visible = [turn for turn in range(len(truth["plays"])) if turn not in truth["unseen"]]
@@ -74,7 +79,7 @@ def _measure(browser: Any, video: Path, megabits: float | None, folder: Path) ->
     print(
         f"{video.stem}: {score}{'?' * doubtful} for {truth['points']}, cores={cores:.2f}",
         f"Mbit/s={8e-6 * wifi.sent / seconds:.1f} fps={len(qualities) / seconds:.1f} quality={np.median(qualities)}",
-        f"film_speed={end / seconds:.2f} {_summary(delays)}",
+        f"request_p95={np.percentile(journeys, 95):.2f} film_speed={end / seconds:.2f} {_summary(delays)}",
         flush=True,
     )
     return delays

@@ -46,7 +46,7 @@ def main() -> None:
         link = f"http://127.0.0.1:{listener.getsockname()[1]}{open_application(reader).phones.codes.camera_path}"
         server = uvicorn.Server(server_settings(Starlette(routes=CAMERA_ROUTES)))
         threading.Thread(target=server.run, args=([listener],), daemon=True).start()
-        film = write_camera_film(options.clip, Path(folder, "film.mjpeg"), _LEAD_SECONDS, tail_seconds=10)
+        film = write_camera_film(options.clip, Path(folder, "film.y4m"), _LEAD_SECONDS, tail_seconds=10)
         with (
             chromium() as browser,
             phone_browser(browser, film) as second,

@@ -12,8 +12,6 @@ import pytest
 
 from tests.support.browser import PATIENCE_SECONDS, PHONE, QUIET, find_chromium, tap
 
-# Chromium plays an MJPEG file at this rate, over and over.
-FILM_RATE = 30
 ADDRESS = "127.0.0.2"
 
 
@@ -26,17 +24,31 @@ def use_second_loopback(monkeypatch, address=ADDRESS):
     monkeypatch.setenv("PISTI_LAN_ADDRESS", address)
 
 
+def _as_mjpeg(picture):
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
+
+
+def _as_y4m(picture):
+    return b"FRAME\n" + cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes()
+
+
 def write_camera_film(video, target, lead_seconds, tail_seconds):
-    """Turn a video into what Chromium's fake camera plays, with its first and last frames held."""
+    """Turn a video into what Chromium's fake camera plays over and over, with its first and last frames held.
+
+    A `.mjpeg` target always plays at 30 frames a second. A `.y4m` costs no CPU to play, but 20 MB a second at 720p.
+    """
     capture, written, number = cv2.VideoCapture(str(video)), 0, 0
-    rate = capture.get(cv2.CAP_PROP_FPS)
+    encode, rate = (_as_y4m, 15) if target.suffix == ".y4m" else (_as_mjpeg, 30)
+    width, height = (round(capture.get(side)) for side in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
     with target.open("wb") as film:
+        if encode is _as_y4m:
+            film.write(f"YUV4MPEG2 W{width} H{height} F{rate}:1 Ip A1:1 C420jpeg\n".encode())
         while (picture := capture.read()[1]) is not None:
-            jpeg, number = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes(), number + 1
-            until = round((lead_seconds + number / rate) * FILM_RATE)
-            film.writelines([jpeg] * (until - written))
+            frame, number = encode(picture), number + 1
+            until = round((lead_seconds + number / capture.get(cv2.CAP_PROP_FPS)) * rate)
+            film.writelines([frame] * (until - written))
             written = until
-        film.writelines([jpeg] * round(tail_seconds * FILM_RATE))
+        film.writelines([frame] * round(tail_seconds * rate))
     return target
 
 
@@ -80,7 +92,10 @@ def allow_phones_and_start(laptop):
 
 def film_seconds(page):
     """How long the page's camera has been playing, by its own count of frames."""
-    return page.evaluate("document.querySelector('video').srcObject?.getTracks()[0].stats.totalFrames ?? 0") / FILM_RATE
+    return page.evaluate("""() => {
+      const track = document.querySelector("video").srcObject?.getTracks()[0];
+      return track ? track.stats.totalFrames / track.getSettings().frameRate : 0;
+    }""")
 
 
 class WiFi:
