@@ -2,23 +2,22 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from pisti.table import DEMO_FILM
 from tests.dashboard.rigging import STATIC, expect_cards
-from tests.support.browser import expect_camera, expect_totals, tap
+from tests.support.browser import PHONE, expect_camera, expect_totals, tap
 from tests.support.mjpeg import MjpegServer
+from tests.support.pictures import table_with
 from vision.sources import Camera
 
 pytestmark = pytest.mark.browser
 
 
-def _demo_at(seconds):
-    film = cv2.VideoCapture(str(DEMO_FILM))
-    film.set(cv2.CAP_PROP_POS_MSEC, 1000 * seconds)
-    return [film.read()[1] for _ in range(2)]
+def _mirrored_card():
+    picture = cv2.copyMakeBorder(table_with("4S", 100, size=(252, 400)), 0, 0, 150, 150, cv2.BORDER_REPLICATE)
+    return [cv2.subtract(cv2.flip(picture, 1), (shade,) * 3) for shade in (0, 3)]
 
 
-def test_a_lost_camera_is_obvious_on_every_page_and_comes_back(visit, camera, size):
-    page = visit(size)
+def test_a_lost_camera_is_obvious_on_every_page_and_comes_back(visit, camera):
+    page = visit(PHONE)
     camera.sees("^9D 9H / AS AC /")
     expect_totals(page, 12, 0)
     camera.stream.stall()
@@ -29,6 +28,18 @@ def test_a_lost_camera_is_obvious_on_every_page_and_comes_back(visit, camera, si
     expect(page.get_by_test_id("camera-state")).to_be_in_viewport(ratio=1)
     camera.stream.resume()
     expect_camera(page, "searching")
+    expect_totals(page, 12, 0)
+
+
+def test_a_lost_camera_offers_another_or_tapping_and_the_score_stays(visit, camera):
+    page = visit()
+    camera.sees("^9D 9H / AS AC /")
+    expect_totals(page, 12, 0)
+    camera.stream.stall()
+    tap(page, "another-camera")
+    expect(page.get_by_test_id("page-camera")).to_be_visible()
+    tap(page, "go-on-tapping", "go-board")
+    expect_camera(page, "none")
     expect_totals(page, 12, 0)
 
 
@@ -58,12 +69,21 @@ def test_a_phone_is_checked_with_a_card_and_its_password_is_never_shown(visit, h
     page.get_by_test_id("address").fill("my phone")
     tap(page, "connect")
     expect(page.get_by_test_id("banner-toast")).to_contain_text("not a camera’s address")
-    with MjpegServer(_demo_at(11.5), fps=5, loop=True, login=("me", "hunter2")) as phone:
+    expect(page.get_by_test_id("address")).to_have_value("my phone")
+    with MjpegServer(_mirrored_card(), fps=5, loop=True, login=("me", "hunter2")) as phone:
+        page.get_by_test_id("address").fill(phone.url)
+        tap(page, "connect")
+        expect(page.get_by_test_id("camera-state")).to_contain_text("refused the password")
+        expect(page.get_by_test_id("address")).to_have_value(phone.url)
         page.get_by_test_id("address").fill(phone.url_with_login)
         tap(page, "connect")
         expect(page.get_by_test_id("advice").locator("[data-card='4S']")).to_be_visible()
         expect(page.get_by_test_id("address")).to_have_value("")
         assert "hunter2" not in page.content()
+        expect(page.get_by_test_id("flip-noticed")).to_be_visible()
+        expect(page.get_by_test_id("rehearsal")).to_have_attribute("data-step", "play")
+        page.get_by_test_id("flip").select_option("never")
+        expect(page.get_by_test_id("advice")).not_to_have_attribute("data-advice", "good")
 
         picture = page.get_by_test_id("whole-picture")
         box = picture.bounding_box()
