@@ -107,8 +107,8 @@ def wait_for(server, address):
         time.sleep(0.5)
 
 
-with tempfile.TemporaryDirectory() as folder:
-    # Away from the checkout, so that Windows runs the installed copy.
+with tempfile.TemporaryDirectory(dir=Path(os.environ["WINEPREFIX"], "drive_c")) as folder:
+    # On drive C, Python finds neither the checkout nor this machine's /etc/mime.types, which outranks the registry.
     os.chdir(folder)
     del os.environ["PYTHONPATH"]
     os.environ.update(PISTI_HOME=windows_path(Path(folder, "Ayşe")), LC_ALL="C.UTF-8")

@@ -78,7 +78,9 @@ def _flipping(screen: Screen) -> Html | None:
 
 def draw(screen: Screen) -> Html:
     say, status, cameras = screen.say, screen.shown.camera, screen.app.cameras
-    if is_lost(status) or not (check := cameras.check()):
+    check = screen.watch(lambda: screen.table.filming.last_check)
+    cameras.keep_checking()
+    if is_lost(status) or not check:
         waiting = say("camera.choose_first") if status.state is CameraState.NONE else say("camera.no_picture")
         return div("no-picture", paragraph("hint", waiting))
     rehearsal = screen.watch(lambda: cameras.rehearsal)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 from pathlib import Path
 
 from engine.game import Setup
-from pisti.camera_status import Advice, CameraCheck, CameraState
+from pisti.camera_status import Advice, CameraState
 from pisti.rehearsal import Rehearsal
 from pisti.table import Table
 from vision.mirror import Mirror, flipped_zone
@@ -59,6 +60,7 @@ class CameraChoice:
         self._table = table
         self._video: str | None = None
         self._zone: tuple[float, ...] | None = None
+        self._checker: threading.Thread | None = None
         for setting, forced in ((_FLIPPED, True), (_NOT_FLIPPED, False)):
             if source := table.store.setting(setting):
                 table.filming.mirror(source).forced = forced
@@ -122,7 +124,7 @@ class CameraChoice:
         self._table.use_source(self._table.filming.source)
 
     def set_zone(self, zone: tuple[float, ...] | None) -> None:
-        """In shares of the picture that `check` gives."""
+        """In shares of the picture that the check shows."""
         self._zone = flipped_zone(zone) if zone and self.mirror and self.mirror.flips else zone
         self._table.set_zone(self._zone)
 
@@ -136,16 +138,18 @@ class CameraChoice:
                     store.remember(setting, source if forced is meaning else "")
 
     def preview(self) -> None:
-        """Before a game, look through the camera so that `check` has a picture. Raises SourceError."""
+        """Before a game, look through the camera so that the check has a picture. Raises SourceError."""
         shown = self._table.snapshot()
         if not shown.game and shown.camera.state is CameraState.NONE:
             self._table.use_source(self.source)
 
-    def check(self) -> CameraCheck | None:
-        """Between rounds, it also keeps the cards on the table out of play for the next few seconds."""
+    def keep_checking(self) -> None:
+        """Have `Filming.last_check` renewed soon. Between rounds, cards stay out of play for the next few seconds."""
         if self.rehearsal:
             self._table.filming.set_up(_SET_UP_SECONDS)
-        return self._table.check_camera(self.zone)
+        if not (self._checker and self._checker.is_alive()):
+            self._checker = threading.Thread(target=self._table.check_camera, args=(self.zone,), name="check")
+            self._checker.start()
 
     def end_check(self) -> None:
         self._table.filming.set_up(0)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from engine.game import Game
 from pisti.camera_status import Advice, CameraCheck, CameraState, CameraStatus
@@ -23,6 +24,12 @@ from vision.tracker import Memory, Sighting, Tracker
 
 Zone = tuple[float, ...]
 _CHECK_KEPT_SECONDS = 1.2
+
+
+class _Check(NamedTuple):
+    result: CameraCheck
+    watcher: Watcher
+    finished: float
 
 
 def _memory(opened: OpenGame, game: Game, play_went_on: bool) -> Memory:
@@ -52,7 +59,7 @@ class Filming:
         self._showing, self.rehearsal = Showing(), Rehearsal()
         self._preview_zone: Zone | None = None
         self._checking = threading.Lock()
-        self._last_check: tuple[float, CameraCheck] | None = None
+        self._last_check: _Check | None = None
 
     @cached_property
     def reader(self) -> CardReader:
@@ -72,6 +79,10 @@ class Filming:
     @property
     def live(self) -> bool:
         return (watcher := self._watcher) is not None and watcher.source.live
+
+    @property
+    def last_check(self) -> CameraCheck | None:
+        return last.result if (last := self._last_check) and last.watcher is self._watcher else None
 
     def mirror(self, source: str) -> Mirror:
         """What is known of its mirroring, from game to game."""
@@ -114,7 +125,7 @@ class Filming:
         """Waits for a report that is under way."""
         if watcher := self._watcher:
             watcher.stop()
-        self._watcher, self._idle_status, self._last_check = None, CameraStatus(), None
+        self._watcher, self._idle_status = None, CameraStatus()
 
     def pause(self, paused: bool) -> None:
         """It lasts until another game or another camera is chosen."""
@@ -134,18 +145,19 @@ class Filming:
         with self._checking:
             if not (watcher := self._watcher) or not (frame := watcher.latest):
                 return None
+            last = self._last_check
             if zone != self._preview_zone:
-                self._preview_zone, self._last_check = zone, None
+                self._preview_zone = zone
                 if self._game_id is None:
                     watcher.renew_tracker()
-            if (last := self._last_check) and time.monotonic() < last[0] + _CHECK_KEPT_SECONDS:
-                return last[1]
+            elif last and last.watcher is watcher and time.monotonic() < last.finished + _CHECK_KEPT_SECONDS:
+                return last.result
             check = check_picture(self.reader, frame.picture, _as_tracked(zone, frame), watcher.pile)
             if self._showing.active:
                 self._showing.note_lying(check.cards)
                 if check.advice is Advice.GOOD:
                     self.rehearsal = self.rehearsal.begun_with(check.cards[0])
-            self._last_check = time.monotonic(), check
+            self._last_check = _Check(check, watcher, time.monotonic())
             return check
 
     def _watch(

@@ -20,6 +20,7 @@ class Showing:
         self._shown_until = self._checked_until = 0.0
         self._in_game = True
         self._lying: frozenset[Card] = frozenset()
+        self._turned_up: Card | None = None
         self._kept_ids: set[int] = set()
         self._passed_ids: set[int] = set()
         self._first_kept: Evidence | None = None
@@ -37,7 +38,7 @@ class Showing:
 
     def note_lying(self, cards: Iterable[Card]) -> None:
         """Shown cards stay out of play until they are swept away or another card is played."""
-        self._lying |= frozenset(cards)
+        self._lying |= frozenset(cards) - {self._turned_up}
 
     def restart(self, in_game: bool) -> None:
         """Another tracker takes over, and its ids may be the same. With no game open, every card is only shown."""
@@ -82,6 +83,7 @@ class Showing:
     def _resume(self, evidence: Arrival | Sweep) -> list[Sighting]:
         """Some of what was kept back may have been play, so unless a new round starts, that time was blind."""
         first, self._first_kept, self._lying, self._checked_until = self._first_kept, None, frozenset(), 0
+        self._turned_up = evidence.card if isinstance(evidence, Arrival) and evidence.turned else None
         if first is None or _is_deal(evidence):
             return []
         return [Sighting(Blind(id=first.id, t=evidence.t, seconds=round(max(0, evidence.t - first.t), 2)))]

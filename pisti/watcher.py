@@ -70,7 +70,7 @@ class Watcher:
             detail=source.problem.advice if source.problem else "",
             picture=tracker.pile_picture() if tracker else None,
             progress=min(1, frame.t / source.duration) if frame and source.duration else None,
-            behind=frame is not None and frame.t < self._behind_until,
+            behind=frame is not None and not source.problem and frame.t < self._behind_until,
             near_edge=state in (CameraState.WATCHING, CameraState.HAND) and pile is not None and near_edge(pile),
         )
 

@@ -45,6 +45,10 @@ class Room:
         filming = self.table.filming
         wait_for(self.table, lambda _: filming.latest and filming.latest.t > self.feed.t - 1.05)
 
+    def check(self):
+        self.cameras.keep_checking()
+        return self.table.check_camera(self.cameras.zone)
+
     def logged(self, kind):
         entries = self.table.store.load(self.table.snapshot().game_id).scorer.ledger.entries
         return [entry for entry in entries if isinstance(entry, kind)]
@@ -70,9 +74,9 @@ def room(reader, monkeypatch):
 def test_a_rehearsal_is_passed_and_starts_no_round(room, in_game):
     if in_game:
         room.cameras.start_game(Setup())
-    room.cameras.check()
+    room.check()
     room.show(pile(""), pile("7H"))
-    assert room.cameras.check().advice is room.cameras.framing() is Advice.GOOD
+    assert room.check().advice is room.cameras.framing() is Advice.GOOD
     room.show(pile("7H 4S"), pile("7H 4S KD"), pile(""))
     wait_for(room.table, lambda _: room.cameras.rehearsal.passed, seconds=60)
     assert room.cameras.rehearsal.cards == tuple(cards("7H 4S KD"))
@@ -81,7 +85,7 @@ def test_a_rehearsal_is_passed_and_starts_no_round(room, in_game):
 
 def test_a_check_card_that_is_left_lying_is_not_the_first_of_the_game(room):
     room.show(pile("7H"))
-    room.cameras.check()
+    room.check()
     room.cameras.start_game(Setup())
     room.show(pile("7H"), pile(""))
     assert not room.table.snapshot().game.rounds
@@ -120,7 +124,7 @@ def test_time_that_was_not_watched_is_blind_and_a_still_table_is_not(room, troub
 def test_a_zone_drawn_on_the_flipped_picture_holds_and_the_switch_is_remembered(room):
     room.show(cv2.flip(pile("7H", x=200), 1))
     room.cameras.set_zone((0.1, 0.2, 0.4, 0.6))
-    assert (room.cameras.zone, room.cameras.check().advice) == ((0.5, 0.2, 0.4, 0.6), Advice.GOOD)
+    assert (room.cameras.zone, room.check().advice) == ((0.5, 0.2, 0.4, 0.6), Advice.GOOD)
     room.cameras.start_game(Setup())
     room.show(*(cv2.flip(pile(text, x=200, dealt=True), 1) for text in ("", "3D")))
     room.wait_for_card("3D")

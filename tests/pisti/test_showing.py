@@ -38,6 +38,15 @@ def test_check_cards_that_are_left_lying_start_no_round_in_the_game_that_follows
     assert played(showing, see("^QS 7H 2C /")) == "QS 7H 2C /"
 
 
+def test_a_card_turned_up_before_the_game_is_started_is_no_check_card(see):
+    showing = Showing()
+    showing.restart(in_game=False)
+    played(showing, see("^9D"))
+    showing.note_lying([Card.parse("9D")])
+    showing.restart(in_game=True)
+    assert played(showing, see("9D 9H")) == "9D 9H"
+
+
 def test_a_deal_ends_a_check_but_not_a_count(see):
     checking, counting = Showing(), Showing()
     checking.check(1000)
