@@ -27,13 +27,17 @@ def test_a_first_start_with_no_camera_takes_one_click_and_scores_tapped_cards(vi
     expect(page.get_by_test_id("pile-size")).to_have_text("Pile: 1")
 
 
-def test_no_tap_is_lost_however_fast_they_come(visit, home):
+def test_no_tap_is_lost_however_fast_they_come_and_none_starts_a_round_by_a_slip(visit, home, monkeypatch):
+    monkeypatch.setattr("dashboard.editor._DOUBLE_TAP_SECONDS", 600)
     home.table.start_game(FAMILY)
     page, (played, _) = visit(), Evening(seed=3).round()
     tap_all = """async (cards) => { for (const card of cards) {
         document.querySelector(`[data-testid=pick-${card}]`).click();
         await new Promise((next) => setTimeout(next, 25)); } }"""
-    page.evaluate(tap_all, [str(card) for card in (*played.up, *played.plays)])
+    page.evaluate(tap_all, [str(card) for card in (*played.up, *played.plays, played.plays[-1], played.plays[0])])
+    tap(page, "pad-next")
+    expect(page.get_by_test_id("pad")).to_be_visible()
+    # The two taps after the last card were slips of the finger.
     expect(page.get_by_test_id("sides")).to_have_attribute("data-plays", "48")
     expect_totals(page, *points(played))
 
