@@ -11,7 +11,8 @@ from pathlib import Path
 from engine.cards import Card
 from engine.heap_count import HeapCount
 from vision.geometry import Box
-from vision.heap_tally import HeapTally, read_spread
+from vision.heap_tally import HeapTally
+from vision.mirror import read_either_way
 from vision.overlay import jpeg
 from vision.reading import CardReader, Reading
 from vision.sources import Picture, load_photo
@@ -63,7 +64,8 @@ class Counting:
         self.grown_at = time.monotonic()
 
     def take(self, reader: CardReader, picture: Picture, from_camera: bool = False) -> None:
-        readings = read_spread(reader, picture)
+        # The table camera's frames are the right way round already; a phone's front camera may mirror a photo.
+        readings = read_either_way(reader, picture, mirrored=False if from_camera else None)
         with self._lock:
             before = set(self.cards)
             if from_camera:

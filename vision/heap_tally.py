@@ -9,17 +9,12 @@ import numpy as np
 
 from engine.cards import DECK, Card
 from vision.geometry import Array
-from vision.reading import CardReader, Reading
-from vision.reading.photo import pooled, read_photo
+from vision.reading import Reading
+from vision.reading.photo import pooled
 
 _LEAST_LIKELIHOOD = 0.2
 _SURE = 0.9
 _LOOKS_NEEDED, _LOOKS_KEPT, _LOOKS_MISSED = 2, 12, 2
-
-
-def read_spread(reader: CardReader, picture: Array) -> list[Reading]:
-    """Each distinct card in the picture, faint ones included."""
-    return read_photo(reader, picture)
 
 
 @dataclass

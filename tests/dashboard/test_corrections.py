@@ -2,17 +2,18 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.game import Setup
-from engine.log.commands import AddCard, ScoreByHand
+from engine.log.commands import AddCard, Adjust, ScoreByHand
 from engine.rules import Rules
 from tests.dashboard.rigging import FAMILY, edit, expect_cards, pick, score_by_hand
-from tests.support.browser import expect_camera, expect_totals, tap
+from tests.support import tables
+from tests.support.browser import PHONE, expect_camera, expect_totals, tap
 from tests.support.games import Evening, points
 
 pytestmark = pytest.mark.browser
 
 
-def test_each_correction_of_a_card_during_live_play(visit, camera, size):
-    page = visit(size)
+def test_each_correction_of_a_card_during_live_play(visit, camera):
+    page = visit(PHONE)
     camera.sees("^9D 2H 3H 4H")
     edit(page, "3H")
     expect(page.get_by_test_id("edited")).to_have_text("3BurakRead")
@@ -63,8 +64,8 @@ def test_each_correction_of_a_card_during_live_play(visit, camera, size):
     expect_cards(page, "turn", "9D ? 5H 4H KS 2H")
 
 
-def test_each_correction_of_a_round_during_live_play(visit, camera, size):
-    page = visit(size)
+def test_each_correction_of_a_round_during_live_play(visit, camera):
+    page = visit()
     camera.sees("^9D 9H / AS AC /")
     expect_totals(page, 12, 0)
     expect(page.get_by_test_id("led")).to_have_text("Ayşe led")
@@ -123,3 +124,28 @@ def test_an_earlier_round_is_corrected_and_a_double_tap_adds_one_round_only(visi
     score_by_hand(page, 20, 6)
     tap(page, "go-board")
     expect_totals(page, 23, 19)
+
+
+def test_a_correction_that_makes_an_earlier_round_the_winning_one_says_so(visit, home):
+    home.table.start_game(Setup(rules=Rules(target=40)))
+    for score in ((20, 6), (3, 13), (3, 13)):
+        home.table.send(ScoreByHand(None, score))
+    home.table.send(Adjust(1, -5, "<b>Peeked</b>"))
+    page = visit(at="rounds/1")
+    expect(page.get_by_test_id("by-round")).to_contain_text("Round 3313<b>Peeked</b>-5Total2627")
+    tap(page, "by-hand")
+    score_by_hand(page, 40, 6)
+    expect(page.get_by_test_id("won-earlier")).to_contain_text("won in round 1. Later rounds (2)")
+    tap(page, "go-board")
+    expect(page.locator(".victory").get_by_test_id("won-earlier")).to_be_visible()
+
+
+def test_between_rounds_the_leader_shown_is_the_one_scored(visit, home):
+    home.table.start_game(FAMILY)
+    home.table.send(ScoreByHand(None, (10, 6)))
+    page = visit(at="rounds")
+    tap(page, "next-leader", "leader-2", "go-board")
+    expect(page.locator(".whose")).to_contain_text("Round 2 · Cem plays first")
+    tables.tap(home.table, "9D 9H AS AC")
+    expect(page.get_by_test_id("led")).to_have_text("Cem led")
+    expect_totals(page, 22, 6)

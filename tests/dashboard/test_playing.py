@@ -17,8 +17,8 @@ _CUT_OFF = """() => [...document.querySelectorAll(".app, .middle > .panel, .tool
     .map((box) => box.className)"""
 
 
-def test_a_first_start_with_no_camera_takes_one_click_and_scores_tapped_cards(visit, size):
-    page = visit(size)
+def test_a_first_start_with_no_camera_takes_one_click_and_scores_tapped_cards(visit):
+    page = visit(PHONE)
     expect(page.get_by_test_id("chosen-camera")).to_contain_text("No camera")
     tap(page, "start", *(f"pick-{card}" for card in ("9D", "9H", "AS", "AC", "4H")))
     expect_cards(page, "last-play", "9H AS AC 4H")
@@ -42,8 +42,8 @@ def test_no_tap_is_lost_however_fast_they_come_and_none_starts_a_round_by_a_slip
     expect_totals(page, *points(played))
 
 
-def test_the_set_up_is_used_and_remembered(visit, home, size):
-    page = visit(size)
+def test_the_set_up_is_used_and_remembered(visit, home):
+    page = visit(PHONE)
     page.get_by_test_id("table").select_option("three")
     expect(page.get_by_test_id("name-3")).to_have_count(0)
     for player, name in enumerate(NAMES[:3]):
@@ -60,8 +60,8 @@ def test_the_set_up_is_used_and_remembered(visit, home, size):
     expect(page.get_by_test_id("target")).to_have_value("101")
 
 
-def test_a_whole_game_to_151_ends_with_the_winner_and_a_rematch(visit, camera, size):
-    page, evening, totals, number = visit(size), Evening(seed=1), (0, 0), 0
+def test_a_whole_game_to_151_ends_with_the_winner_and_a_rematch(visit, camera):
+    page, evening, totals, number = visit(), Evening(seed=1), (0, 0), 0
     while max(totals) < 151:
         expect(page.get_by_test_id("winner")).to_have_count(0)
         played, evidence = evening.round(leader=number % 4)
@@ -77,9 +77,9 @@ def test_a_whole_game_to_151_ends_with_the_winner_and_a_rematch(visit, camera, s
     expect(page.get_by_test_id("whose-turn")).to_have_text("Ayşe deals")
 
 
-def test_a_reload_mid_round_loses_nothing_and_celebrates_nothing_again(visit, camera, size):
+def test_a_reload_mid_round_loses_nothing_and_celebrates_nothing_again(visit, camera):
     camera.sees("^9D 9H / 8H 8C / 5D")
-    page = visit(size)
+    page = visit()
     expect_totals(page, 10, 0)
     page.reload()
     expect_cards(page, "last-play", "9H 8H 8C 5D")

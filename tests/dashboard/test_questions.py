@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +11,8 @@ from engine.heap import Heap
 from engine.verdict import Origin, Question, Topic, Turn, Verdict
 from pisti.snapshot import Snapshot
 from tests.dashboard.rigging import FAMILY, expect_cards, score_by_hand
-from tests.support.browser import expect_totals, tap
+from tests.support import tables
+from tests.support.browser import LAPTOP, PHONE, expect_totals, tap
 from tests.support.games import Evening, points, scorer_after
 
 pytestmark = pytest.mark.browser
@@ -30,8 +32,8 @@ def _round_with_an_unread_ten():
     raise AssertionError("no deal leaves the ten in doubt")
 
 
-def test_the_score_is_provisional_until_the_question_is_answered(visit, camera, size):
-    page, (played, evidence) = visit(size), _round_with_an_unread_ten()
+def test_the_score_is_provisional_until_the_question_is_answered(visit, camera):
+    page, (played, evidence) = visit(PHONE), _round_with_an_unread_ten()
     camera.report(evidence)
     question = page.get_by_test_id("question")
     expect(question).to_contain_text("Whose heap has the 10♦?")
@@ -67,7 +69,9 @@ def test_every_kind_of_question_has_its_words_and_its_way_out(visit, home, monke
         (Topic.CARD, 0, [(Card.parse("JS"),)], "Which card did Burak play?", ["J"], "editor"),
         (Topic.LEADER, None, [(1,), (2,)], "Who plays first", ["Burak", "Cem"], "leaders"),
         (Topic.SCORE, None, [(9, 7)], "What did the round score?", ["97"], "pad"),
-        (Topic.PISTIS, 0, [(10,), (0,)], "did Ayşe & Cem make in piştis", ["10", "0"], None),
+        (Topic.PISTIS, 0, [(10,), (0,)], "did Ayşe & Cem make in piştis", ["10", "0"], "other-number"),
+        (Topic.HEAP_SIZE, 1, [(21,), (22,)], "How many cards did Burak & Deniz take", ["21", "22"], None),
+        (Topic.PLAYED, None, [(1,), (0,)], "Was a round played", ["Yes", "No"], None),
         (Topic.CARD_POINTS, 1, [(7,), (4,)], "10♦ did Burak & Deniz take", ["7", "4"], None),
         (Topic.MAJORITY, None, [(1,), (-1,)], "most cards", ["Burak & Deniz", "Nobody"], None),
     ]
@@ -81,6 +85,23 @@ def test_every_kind_of_question_has_its_words_and_its_way_out(visit, home, monke
             tap(page, "none-of-these")
             expect(page.get_by_test_id(way_out)).to_be_visible()
             tap(page, "close")
+
+
+def test_with_no_camera_a_question_leaves_the_picker_where_it_is_and_in_view(visit, home, monkeypatch):
+    home.table.start_game(FAMILY)
+    tables.tap(home.table, "9D 2H")
+    page, quiet = visit(), home.table.snapshot()
+    question = Question(topic=Topic.LEADER, answers=((0,), (1,)))
+    asking = replace(quiet, game=Game(FAMILY, (replace(quiet.game.rounds[0], questions=(question,)),)))
+    for revision, size in ((100, LAPTOP), (200, {**PHONE, "height": 664})):
+        page.set_viewport_size(size)
+        places = []
+        for number, shown in enumerate((quiet, asking)):
+            monkeypatch.setattr(home.table, "snapshot", partial(replace, shown, revision=revision + number))
+            expect(page.get_by_test_id("question")).to_have_count(number)
+            expect(page.locator(".tapping .picker")).to_be_in_viewport(ratio=1)
+            places.append(page.locator(".tapping .picker").bounding_box())
+        assert places[0] == pytest.approx(places[1], abs=1)
 
 
 def test_a_round_that_could_not_be_followed_is_discarded_as_a_misdeal(visit, camera):
