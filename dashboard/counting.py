@@ -10,7 +10,7 @@ from functools import partial
 
 from dashboard import cards, photos
 from dashboard.dialogs import choice, dialog
-from dashboard.markup import Html, div, jpeg_url, paragraph, span, tag
+from dashboard.markup import Content, Html, div, jpeg_url, paragraph, span, tag
 from dashboard.questions import follow_up
 from dashboard.screen import Fields, Screen
 from dashboard.shown_round import setup_of_round, side_names, verdict_of
@@ -128,6 +128,7 @@ class _CountDialog:
 
     def _sources(self) -> Html:
         screen, feed, say = self._screen, self._feed, self._screen.say
+        camera: Content
         if feed.watching:
             camera = screen.button(say("count.stop_camera"), feed.stop_watching, "looking", test="stop-counting")
         else:

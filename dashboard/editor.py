@@ -80,7 +80,8 @@ def open_adding(screen: Screen) -> None:
             add_card(screen, card)
 
     def draw() -> Html:
-        bluff = screen.shown.game and bluffs.button(screen, screen.shown.game, partial(add_card, screen))
+        game = screen.shown.game
+        bluff = bluffs.button(screen, game, partial(add_card, screen)) if game else None
         return dialog(screen, "adding", screen.say("edit.next_card"), cards.picker(screen, pick, bluff))
 
     screen.open(draw)
