@@ -45,8 +45,8 @@ def confirm(screen: Screen, question: str, verb: str, act: Callable[[], object])
     screen.open(draw)
 
 
-def restart_round(screen: Screen, round_id: int) -> None:
-    discard = partial(screen.send, DiscardRound(round_id))
+def restart_round(screen: Screen, round_id: int, misdeal: bool = False) -> None:
+    discard = partial(screen.send, DiscardRound(round_id, misdeal))
     confirm(screen, screen.say("rounds.restart_sure"), screen.say("rounds.restart"), discard)
 
 

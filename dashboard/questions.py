@@ -153,7 +153,9 @@ def draw(screen: Screen, asked: Asked) -> Html:
         pad = partial(open_pad, screen, asked.round_id)
         answers = [screen.button(say("pad.title"), pad, "answer", test="score-by-hand")]
         other = screen.button(
-            say("question.misdeal"), partial(dialogs.restart_round, screen, asked.round_id), test="misdeal"
+            say("question.misdeal"),
+            partial(dialogs.restart_round, screen, asked.round_id, misdeal=True),
+            test="misdeal",
         )
     else:
         answers, other = [_answer(screen, asked, answer) for answer in question.answers], _way_out(screen, asked)

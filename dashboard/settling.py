@@ -99,7 +99,9 @@ def panel(screen: Screen, game: Game) -> Html | None:
     others = (
         screen.button(say("pad.title"), partial(open_pad, screen, round_id), test="score-by-hand"),
         verdict.lost
-        and screen.button(say("question.misdeal"), partial(dialogs.restart_round, screen, round_id), test="misdeal"),
+        and screen.button(
+            say("question.misdeal"), partial(dialogs.restart_round, screen, round_id, misdeal=True), test="misdeal"
+        ),
         asked is not None
         and not asked.lost
         and screen.button(say("call.answer"), partial(questions.follow_up, screen, round_id), test="ask-instead"),
