@@ -75,9 +75,3 @@ def whole_number(text: str) -> int:
         return int(float(text))
     except (ValueError, OverflowError):
         raise Impossible("that is not a number") from None
-
-
-def score_by_hand(screen: Screen, game: Game, round_id: int | None) -> None:
-    from dashboard.pad import open_pad
-
-    open_pad(screen, round_id)

@@ -59,20 +59,7 @@ def first_askable(shown: Snapshot, round_id: int | None = None) -> Asked | None:
 
 
 def wording(screen: Screen, asked: Asked) -> str:
-    setup, topic, subject = asked.setup, asked.question.topic, asked.question.subject or 0
-    if asked.lost:
-        return screen.say("question.lost")
-    if topic is Topic.HOLDER:
-        return screen.say("question.holder", card=Card(subject).pretty)
-    if topic is Topic.PISTIS and setup.rules.bluff:
-        return screen.say("question.pistis_and_bluffs", name=screen.side_name(setup, subject))
-    if topic in _NUMBERS:
-        return screen.say(f"question.{topic}", name=screen.side_name(setup, subject))
-    if topic is not Topic.CARD:
-        return screen.say(f"question.{topic}")
-    if asked.turn.player is None:
-        return screen.say("question.turned_up")
-    return screen.say("question.card", name=screen.player_name(setup, asked.turn.player))
+    return screen.question(asked.setup, asked.verdict, asked.question)
 
 
 def _label(screen: Screen, asked: Asked, answer: Answer) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from engine.cards import Card
 from engine.heap_count import HeapCount
 from vision.geometry import Box
-from vision.heap_tally import HeapTally
+from vision.heap_tally import FAINTEST, HeapTally
 from vision.mirror import read_either_way
 from vision.overlay import jpeg
 from vision.reading import CardReader, Reading
@@ -56,7 +56,8 @@ def _marked(picture: Picture, readings: list[Reading], from_camera: bool) -> Mar
 class Counting:
     """One thread may call `take` while another reads and taps. A tap outranks every picture, later ones too."""
 
-    def __init__(self) -> None:
+    def __init__(self, mirrored: bool | None = None) -> None:
+        self._mirrored = mirrored
         self._tally, self._lock = HeapTally(), threading.Lock()
         self._tapped: dict[Card, bool] = {}
         self._read: dict[Card, float] = {}
@@ -65,7 +66,7 @@ class Counting:
 
     def take(self, reader: CardReader, picture: Picture, from_camera: bool = False) -> None:
         # The table camera's frames are the right way round already; a phone's front camera may mirror a photo.
-        readings = read_either_way(reader, picture, mirrored=False if from_camera else None)
+        readings = read_either_way(reader, picture, False if from_camera else self._mirrored, least_confidence=FAINTEST)
         with self._lock:
             before = set(self.cards)
             if from_camera:
@@ -119,9 +120,9 @@ class Counting:
         return "\n".join(filter(None, lines))
 
 
-def count_photos(reader: CardReader, paths: Iterable[str | Path]) -> Counting:
-    """The one heap that these photos show together. Raises SourceError."""
-    count = Counting()
+def count_photos(reader: CardReader, paths: Iterable[str | Path], mirrored: bool | None = None) -> Counting:
+    """The one heap that these photos show together. With no `mirrored`, each photo decides. Raises SourceError."""
+    count = Counting(mirrored)
     for path in paths:
         count.take(reader, load_photo(path))
     return count

@@ -12,7 +12,8 @@ from vision.geometry import Array
 from vision.reading import Reading
 from vision.reading.photo import pooled
 
-_LEAST_LIKELIHOOD = 0.2
+FAINTEST = 0.2
+"""A card that is less likely than this is not even a maybe."""
 _SURE = 0.9
 _LOOKS_NEEDED, _LOOKS_KEPT, _LOOKS_MISSED = 2, 12, 2
 
@@ -65,7 +66,7 @@ class HeapTally:
     def likelihoods(self) -> dict[Card, float]:
         """For each card that may have been shown, how likely it is that it was."""
         best = _strongest(self._gone, _steady(self._lying))
-        return {card: round(float(best[card]), 4) for card in DECK if best[card] > _LEAST_LIKELIHOOD}
+        return {card: round(float(best[card]), 4) for card in DECK if best[card] > FAINTEST}
 
 
 def _steady(cards: Iterable[_LyingCard]) -> list[Reading]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from dashboard import bluffs, cards, editor, scores, settling
+from dashboard import bluffs, cards, deeds, editor, scores, settling, sharing, standings, switching
 from dashboard.counting import open_count
 from dashboard.markup import Html, div, heading, join, jpeg_url, panel, paragraph, span, tag
 from dashboard.notices import is_blind
 from dashboard.pad import open_pad
-from dashboard.pages import history, rounds
+from dashboard.replay import Replay
 from dashboard.screen import Page, Screen
 from dashboard.shown_round import setup_of
 from engine.game import Game
@@ -61,9 +61,11 @@ def _last_plays(screen: Screen, game: Game) -> Html:
 
 
 def _footnote(screen: Screen, game: Game) -> Html:
-    """Who led, while it is fresh in mind, with the other players a tap away."""
+    """Who led, while it is fresh in mind, with the other players a tap away. After the round, its replay."""
     verdict, name = game.rounds[-1] if game.rounds else None, partial(screen.player_name, game.setup)
-    if not verdict or not 0 < len(verdict.plays) <= _LEADER_SHOWN_FOR_PLAYS or verdict.complete:
+    if verdict and verdict.complete and verdict.turns:
+        return div("footnote replays", Replay(screen, screen.shown.game_id, game, len(game.rounds) - 1).buttons())
+    if not verdict or not 0 < len(verdict.plays) <= _LEADER_SHOWN_FOR_PLAYS:
         tappable = verdict and verdict.turns and not screen.hides_cards
         return div("footnote", span("hint", screen.say("board.tap_to_fix")) if tappable else None)
     others = (
@@ -76,11 +78,15 @@ def _footnote(screen: Screen, game: Game) -> Html:
 
 
 def _winner(screen: Screen, game: Game, winner: int) -> Html:
-    rematch = screen.button(
-        screen.say("history.rematch"), partial(history.rematch, screen, game.setup), "primary", test="rematch"
-    )
+    say, game_id = screen.say, screen.shown.game_id
+    assert game_id is not None
     name = paragraph(f"champion side{winner}", screen.side_name(game.setup, winner), test="winner")
-    return panel(screen.say("board.won"), name, scores.won_earlier(screen, game), rematch, classes="victory")
+    rematch = screen.button(
+        say("history.rematch"), partial(switching.rematch, screen, game_id), "primary", test="rematch"
+    )
+    note = scores.won_earlier(screen, game) or standings.tonight(screen)
+    buttons = div("row", rematch, sharing.picture_button(screen, game_id, game))
+    return panel(say("board.won"), name, note, buttons, classes="victory")
 
 
 def _watching(screen: Screen, game: Game) -> Html:
@@ -166,7 +172,7 @@ def _tools(screen: Screen, game: Game) -> Html:
     add = state is not CameraState.NONE and screen.button(
         say("board.add"), partial(editor.open_adding, screen), disabled=game.winner is not None, test="add"
     )
-    buttons = div("row", _round_tools(screen, game), add, rounds.undo_and_redo(screen), pause, restart)
+    buttons = div("row", _round_tools(screen, game), add, deeds.undo_and_redo(screen), pause, restart)
     return div("toolbar", buttons, game.provisional and _doubt(screen, game))
 
 

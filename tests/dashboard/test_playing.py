@@ -74,7 +74,7 @@ def test_a_whole_game_to_151_ends_with_the_winner_and_a_rematch(visit, camera):
     assert not is_provisional(page)
     tap(page, "rematch")
     expect_totals(page, 0, 0)
-    expect(page.get_by_test_id("whose-turn")).to_have_text("Ayşe deals")
+    expect(page.get_by_test_id("whose-turn")).to_have_text(f"{NAMES[(number - 1) % 4]} deals")
 
 
 def test_a_reload_mid_round_loses_nothing_and_celebrates_nothing_again(visit, camera):
