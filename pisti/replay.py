@@ -63,7 +63,7 @@ def moments(verdict: Verdict, rules: Rules) -> list[Moment]:
     rest = [final - so_far for final, so_far in zip(verdict.points, points, strict=True)]
     majority = [heap.majority for heap in verdict.heaps]
     unseen = [left - bonus for left, bonus in zip(rest, majority, strict=True)]
-    if verdict.by_hand or verdict.overruled or min(unseen) < 0:
+    if verdict.by_hand or verdict.overruled or not verdict.turns or min(unseen) < 0:
         add(Happening.OVERRULED, (), rest)
     else:
         add(Happening.UNSEEN, (), unseen)

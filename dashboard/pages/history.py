@@ -9,16 +9,11 @@ from functools import partial
 from dashboard import dialogs, scores, standings, switching
 from dashboard.markup import Html, div, panel, paragraph, span, tag
 from dashboard.screen import Fields, Page, Screen
-from engine.game import Setup
 from engine.record import RecordError
 from engine.record.syntax import MAX_RECORD_BYTES
 from pisti.store import SavedGame
 
 _GAMES_LISTED = 10
-
-
-def rematch(screen: Screen, setup: Setup) -> None:
-    switching.rematch(screen, screen.shown.game_id or 0)
 
 
 def _review(screen: Screen, game_id: int) -> None:

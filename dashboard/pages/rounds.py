@@ -7,7 +7,7 @@ from functools import partial
 
 from dashboard import cards, dialogs, scores, sharing
 from dashboard.counting import open_count
-from dashboard.deeds import undo_and_redo as undo_and_redo
+from dashboard.deeds import undo_and_redo
 from dashboard.editor import open_editor
 from dashboard.markup import Html, div, panel, paragraph, select, span, tag
 from dashboard.pad import open_pad
