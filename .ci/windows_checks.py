@@ -39,12 +39,14 @@ table = Table(Store(data_folder()))
 print(table.import_record(sys.stdin.buffer.read()))
 table.close()
 """
-SPOIL_TYPES = """
-import mimetypes, winreg
+RUN_WITH_WRONG_TYPES = """
+import mimetypes, runpy, winreg
 for extension in (".svg", ".js", ".css"):
     key = winreg.CreateKey(winreg.HKEY_CLASSES_ROOT, extension)
     winreg.SetValueEx(key, "Content Type", 0, winreg.REG_SZ, "text/plain")
+mimetypes.knownfiles.clear()  # Wine shows Linux's /etc/mime.types, which would outrank the registry.
 assert mimetypes.guess_type("a.svg")[0] == "text/plain"
+runpy.run_module("pisti", run_name="__main__")
 """
 
 
@@ -79,9 +81,8 @@ def a_game_is_saved_and_its_names_pass_through_a_pipe():
 
 
 def the_dashboard_follows_a_film_and_its_game_outlives_a_crash():
-    python("-c", SPOIL_TYPES)
     address, up = f"http://127.0.0.1:{(port := free_port())}", TRUTH["rounds"][0]["up"][-1]
-    command = [*WINE, "-m", "pisti", "--source", windows_path(FILM), "--no-browser", "--port", str(port)]
+    command = [*WINE, "-c", RUN_WITH_WRONG_TYPES, "--source", windows_path(FILM), "--no-browser", "--port", str(port)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
         try:
             wait_for(server, address)
@@ -107,8 +108,8 @@ def wait_for(server, address):
         time.sleep(0.5)
 
 
-with tempfile.TemporaryDirectory(dir=Path(os.environ["WINEPREFIX"], "drive_c")) as folder:
-    # On drive C, Python finds neither the checkout nor this machine's /etc/mime.types, which outranks the registry.
+with tempfile.TemporaryDirectory() as folder:
+    # Away from the checkout, so that Windows runs the installed copy.
     os.chdir(folder)
     del os.environ["PYTHONPATH"]
     os.environ.update(PISTI_HOME=windows_path(Path(folder, "Ayşe")), LC_ALL="C.UTF-8")
