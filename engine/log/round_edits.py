@@ -13,7 +13,7 @@ from engine.log.card_edits import CardEditor, Changes
 from engine.log.scorer import Scorer
 from engine.pad import Tally, pad_claims
 from engine.round_facts import Claim, Entered
-from engine.rules import Bluff, Rules
+from engine.rules import PLAYS_IN_ROUND, Bluff, Rules
 from engine.verdict import NOBODY, Answer, Topic, Turn, Verdict
 
 
@@ -140,6 +140,9 @@ class RoundEditor:
         editor = CardEditor(self._scorer, command.round, verdict)
         if isinstance(command, ask.SetBluff) and command.bluff:
             self._check_bluff(verdict.turns[: editor.find(command.turn)], command.round)
+        full = sum(turn.item is not None for turn in verdict.plays) == PLAYS_IN_ROUND
+        if isinstance(command, ask.InsertCard) and full and command.after and command.after.player is not None:
+            raise ask.Impossible(f"the round has its {PLAYS_IN_ROUND} plays; remove one first")
         yield from editor.changes(command)
         if file and file.unsure is not None and file.said.hand_score is None:
             yield log.Unsure(round=command.round, rivals=None)
