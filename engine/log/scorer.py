@@ -63,6 +63,8 @@ class Scorer:
         self._ids = itertools.count(self.ledger.highest_id() + 1)
         self._finished: dict[tuple[Item, ...], bool] = {}
         self._open: tuple[tuple[str, _Sitting], Verdict | None] | None = None
+        # That of the last file, unless its verdict was found in `settled`.
+        self._last_sitting: _Sitting | None = None
         self._standing: tuple[int, Standing] | None = None
 
     def new_id(self) -> int:
@@ -92,6 +94,26 @@ class Scorer:
         if not self._standing or self._standing[0] != len(self.ledger.entries):
             self._standing = len(self.ledger.entries), self._score()
         return self._standing[1]
+
+    def keep_shown(self, totals: Sequence[int], rounds: int) -> None:
+        """Hold the round being played to what was last shown, should this referee read it otherwise than that one did.
+
+        It is then in doubt, until anything more happens in it.
+        """
+        game = self.standing().game
+        if self._last_sitting is None or (game.totals, len(game.rounds)) == (tuple(totals), rounds):
+            return
+        file, sitting = self.ledger.files[-1], self._last_sitting
+        verdict = self._verdict(len(self.ledger.files) - 1, sitting)
+        if rounds < len(game.rounds) + (verdict is None):
+            held = None
+        else:
+            read = verdict or replace(judge(sitting.rules, RoundFacts(), sitting.handover.leader), lost=True)
+            points = tuple(own + shown - now for own, shown, now in zip(read.points, totals, game.totals, strict=True))
+            questions = read.questions or (Question(topic=Topic.SCORE, askable=False),)
+            rivals = tuple(rival for rival in (read.points, *read.rivals) if rival != points)
+            held = replace(read, points=points, complete=False, questions=questions, rivals=rivals)
+        self.settled[self.basis(file, sitting.rules, sitting.handover.leader)], self._standing = held, None
 
     def basis(self, file: RoundFile, rules: Rules, leader: int) -> str:
         """The key in `settled` of the file as it is now."""
@@ -138,6 +160,8 @@ class Scorer:
     def _verdict(self, place: int, sitting: _Sitting) -> Verdict | None:
         file = self.ledger.files[place]
         basis = self.basis(file, sitting.rules, sitting.handover.leader)
+        if not sitting.over:
+            self._last_sitting = None if basis in self.settled else sitting
         if basis in self.settled:
             return self.settled[basis]
         if not self._open or self._open[0] != (basis, sitting):

@@ -122,9 +122,11 @@ class Store:
             entries = [decode(Entry, log[place]) for place in sorted(log)]
             settled = {basis: decode(Verdict, verdict) for basis, verdict in verdicts.items()}
             scorer = Scorer(decode(Setup, row.setup), entries, settled)
-            return OpenGame(game_id, row.started, scorer, row.decoded().camerawork, len(entries), len(settled))
+            saved = row.decoded()
         except ValueError as error:
             raise LookupError(f"saved game {game_id} is damaged") from error
+        scorer.keep_shown(saved.summary.totals, saved.summary.rounds)
+        return OpenGame(game_id, row.started, scorer, saved.camerawork, len(entries), len(settled))
 
     def games(self) -> list[SavedGame]:
         """The one played last comes first."""

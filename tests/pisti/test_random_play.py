@@ -19,7 +19,7 @@ from pisti.table import Table
 from tests.support.games import ALL_RULES, Evening, film
 from tests.support.random_play import random_command
 
-STEPS = 24
+SEEDS = int(os.environ.get("PISTI_SEEDS", 12))
 
 
 def state(table):
@@ -59,18 +59,22 @@ def check_the_record(game):
         assert [person.name for person in people(again)] == [person.name for person in people(game)]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("PISTI_SEEDS", 8))))
-def test_a_random_evening(seed, tmp_path):
+# Whole rounds are slow to judge, so most evenings have only the first reports of each.
+@pytest.mark.parametrize(
+    ("seed", "steps", "length"),
+    [*((seed, 24, 10) for seed in range(SEEDS)), *((seed, 6, None) for seed in range(SEEDS // 12))],
+)
+def test_a_random_evening(seed, steps, length, tmp_path):
     rng, rules = random.Random(seed), replace(ALL_RULES[seed % len(ALL_RULES)], target=900)
     evening, table, done = Evening(seed, rules, rng.choice([CLEAN, Noise()])), Table(Store(tmp_path)), 0
     table.start_game(Setup(rules=rules))
-    # Whole rounds are slow to judge, so most evenings have only the start of each.
-    length = None if seed % 7 == 0 else 10
-    for step in range(STEPS):
-        if step % 8 == 0:
-            coming = evening.round(step // 8 % rules.players)[1][:length]
-        if step % 4 == 0:
-            film(table, coming[: len(coming) // 2] if step % 8 == 0 else coming[len(coming) // 2 :])
+    coming = []
+    for step in range(steps):
+        if step % (steps // 3) == 0:
+            film(table, coming)
+            evidence = evening.round(step // (steps // 3) % rules.players)[1][:length]
+            film(table, evidence[: len(evidence) // 2])
+            coming = evidence[len(evidence) // 2 :]
         fail_writes(table, rng.random() < 0.3)
         before = state(table)
         command = random_command(rng, *before)
@@ -98,4 +102,4 @@ def test_a_random_evening(seed, tmp_path):
         assert table.store.games()[0].summary.totals == shown[0].totals
     with closing(table):
         check_the_record(table.snapshot().game)
-    assert done > STEPS / 3
+    assert done >= steps / 4

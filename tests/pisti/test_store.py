@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from engine.game import Setup
 from engine.log.commands import Adjust, UndoLast
 from engine.log.scorer import Scorer
 from engine.people import people
+from engine.referee import judge
 from pisti.store import Camerawork, NewerDatabase, Store, StoreTrouble
 from pisti.table import Table
 from tests.support.games import Evening, observe
@@ -169,6 +171,25 @@ def test_pictures_are_capped_and_go_with_their_game(tmp_path, monkeypatch):
     store.delete(opened.id)
     store.close()
     assert b"a picture" not in (tmp_path / "games.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("later_referee", ["scores it otherwise", "sees no round"])
+def test_an_unfinished_round_opens_as_it_was_shown_whatever_a_later_referee_says(tmp_path, monkeypatch, later_referee):
+    table_with_a_pisti(tmp_path).close()
+    if later_referee == "sees no round":
+        monkeypatch.setattr("engine.log.scorer.is_round", lambda *_: False)
+    else:
+        monkeypatch.setattr(
+            "engine.log.scorer.judge", lambda *facts: replace(judge(*facts), points=(0, 13), complete=True)
+        )
+    for _ in range(2):
+        game = reopened(tmp_path).game
+        assert (game.totals, game.provisional, game.in_round) == ((10, 0), True, True)
+    monkeypatch.undo()
+    with closing(Table(Store(tmp_path))) as table:
+        table.resume()
+        tap(table, "AS AH")
+        assert (table.snapshot().game.totals, table.snapshot().game.provisional) == ((22, 0), False)
 
 
 def test_a_database_of_format_1_opens_whole(tmp_path):
