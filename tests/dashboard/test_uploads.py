@@ -1,5 +1,6 @@
 import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -12,7 +13,8 @@ def _save(store, name, *chunks, size=0):
         for chunk in chunks:
             yield chunk
 
-    return store.path(asyncio.run(store.save(name, size, stream())))
+    with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop.
+        return store.path(pool.submit(asyncio.run, store.save(name, size, stream())).result())
 
 
 def test_a_name_cannot_lead_out_of_the_folder(tmp_path):
