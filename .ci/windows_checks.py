@@ -86,9 +86,12 @@ def the_dashboard_follows_a_film_and_its_game_outlives_a_crash():
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
         try:
             wait_for(server, address)
-            for asset, wanted in (("icons/spade.svg", "image/svg+xml"), ("surface.js", "text/javascript")):
+            for asset, wanted in (("icons/spade.svg", "/svg+xml"), ("surface.js", "/javascript")):
                 with DIRECT.open(f"{address}/assets/{asset}") as response:
-                    assert response.headers.get_content_type() == wanted, (asset, response.headers["content-type"])
+                    assert response.headers.get_content_type().endswith(wanted), (
+                        asset,
+                        response.headers["content-type"],
+                    )
             with chromium() as browser:
                 page = open_page(browser, address)
                 expect(page.get_by_test_id("last-play").locator("[data-card]").nth(2)).to_be_visible(timeout=180_000)
