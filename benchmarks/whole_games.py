@@ -8,6 +8,7 @@ is met in the same way, and counts as flagged late.
 from __future__ import annotations
 
 import argparse
+import math
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -175,19 +176,17 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--camera", choices=CAMERAS, default="usual", help="the everyday noise between the runs")
+    parser.add_argument("--cpu-seconds", type=float, default=math.inf, help="start no game after this much")
     parser.add_argument("--players", type=int, choices=(2, 3, 4), default=4)
     options = parser.parse_args()
     by_trouble, invented, games = {trouble: Counter[str]() for trouble in Trouble}, 0, 0
-    try:
-        while games < options.games:
-            rounds, extra = play_game(options.seed, games, CAMERAS[options.camera], Rules(players=options.players))
-            games, invented = games + 1, invented + extra
-            for number, played in enumerate(rounds, 1):
-                by_trouble[played.trouble].update(tally(played))
-                if not (played.right and played.verdict and played.verdict.settled):
-                    print(f"game {games - 1} round {number} ({played.trouble}):", *(+tally(played)), flush=True)
-    except KeyboardInterrupt:
-        print("Stopped early.")
+    while games < options.games and time.process_time() < options.cpu_seconds:
+        rounds, extra = play_game(options.seed, games, CAMERAS[options.camera], Rules(players=options.players))
+        for number, played in enumerate(rounds, 1):
+            by_trouble[played.trouble].update(tally(played))
+            if played.flagged_late or not (played.right and played.verdict and played.verdict.settled):
+                print(f"game {games} round {number} ({played.trouble}):", *(+tally(played)), flush=True)
+        games, invented = games + 1, invented + extra
     total = sum(by_trouble.values(), Counter[str]())
     for name, counts in (*by_trouble.items(), ("all", total)):
         print(f"{name}:", *(f"{figure}={value}" for figure, value in (+counts).items()))

@@ -15,7 +15,13 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 
 def cards_in(mask: int) -> list[Card]:
-    return [card for card in DECK if mask >> card & 1]
+    """The cards of a mask, in the deck's order."""
+    cards = []
+    while mask:
+        lowest = mask & -mask
+        cards.append(DECK[lowest.bit_length() - 1])
+        mask ^= lowest
+    return cards
 
 
 ALL_CARDS = mask_of(DECK)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import accumulate
+from operator import or_
 
 from engine.cards import DECK
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, Sweep
@@ -36,17 +38,19 @@ _MISDEAL_SECONDS = 90
 _OPENING_SECONDS = 80
 
 
-def _repeats(before: Sequence[Arrival], after: Sequence[Arrival]) -> float:
-    """Log odds from the cards themselves: within a round they do not come twice."""
-    seen = {arrival.card for arrival in before if arrival.card and arrival.trust > 0.8}
-    fresh = {
-        arrival.card for arrival in after if arrival.card and arrival.trust > 0.8 and arrival.candidates[0][1] > 0.8
-    }
-    if not seen:
+def _sure_card(item: Item) -> int:
+    """The mask of the card that the camera is sure of here, or 0."""
+    arrival = arrival_of(item)
+    return 1 << arrival.card if arrival and arrival.card and min(arrival.trust, arrival.candidates[0][1]) > 0.8 else 0
+
+
+def _repeats(before: int, after: int) -> float:
+    """Log odds of a new round between two masks of cards: within a round they do not come twice."""
+    if not before:
         return 0
-    share = len(seen) / len(DECK)
+    share = before.bit_count() / len(DECK)
     repeated, new = math.log(share / _REPEATED_CARD), math.log(max(1 - share, 0.05) / (1 - _REPEATED_CARD))
-    return sum(max(repeated, 0) if card in seen else new for card in fresh)
+    return max(repeated, 0) * (after & before).bit_count() + new * (after & ~before).bit_count()
 
 
 def _piles_follow_captures(items: Sequence[Item]) -> bool:
@@ -73,6 +77,8 @@ def _opening_card(facts: RoundFacts, is_finished: IsFinished) -> int | None:
     """The place of the arrival that opens another round within these items, once the evidence for it is enough."""
     items = facts.items
     places = [place for place, item in enumerate(items) if isinstance(item, Arrival | Entered)]
+    cards = list(map(_sure_card, items))
+    before, after = [0, *accumulate(cards, or_)], list(accumulate(reversed(cards), or_))[::-1]
     best, best_odds = None, _ENOUGH - _PER_CARD_TOO_MANY * max(0.0, sum(map(is_card, items)) - _MOST_CARDS)
     for count, place in enumerate(places):
         arrival = items[place]
@@ -87,9 +93,8 @@ def _opening_card(facts: RoundFacts, is_finished: IsFinished) -> int | None:
         paused = not previous or arrival.t - previous.t > _LONG_PAUSE_SECONDS
         if not (cleared or paused):
             continue
-        before = [seen for item in items[:place] if (seen := arrival_of(item))]
         odds = _AT_ANY_CARD + _TABLE_CLEARED * cleared + _ON_FACE_DOWN_CARDS * arrival.turned + _LONG_PAUSE * paused
-        odds += _repeats(before, [item for item in items[place:] if isinstance(item, Arrival)])
+        odds += _repeats(before[place], after[place])
         if arrival.turned and paused and not _piles_follow_captures(items[:place]):
             odds += _NOT_PLAY_BEFORE
         stopped = any(_play_stopped(item) or may_hide_round(item) for item in between)

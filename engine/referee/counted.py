@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from engine.heap import Heap
 from engine.heap_count import HeapCount
 from engine.pad import PistiTally
 from engine.referee import odds
 from engine.referee.findings import Findings, find, hopeless
-from engine.referee.holders import holders_of, possible_heaps
+from engine.referee.holders import Holders, holders_of, possible_heaps
 from engine.referee.plays import PLAUSIBLE, verdict_of
 from engine.referee.query import query_for
 from engine.referee.questions import (
@@ -24,6 +25,7 @@ from engine.referee.questions import (
     ask_about_heaps,
     ask_score,
     claims_on_heaps,
+    doubt,
     points_of,
     score_chances,
     shares,
@@ -90,60 +92,84 @@ def _questions(chances: Mapping[Heaps, float], facts: RoundFacts, unsized: Seque
     return questions
 
 
-def _vouching(found: Findings | None) -> Findings | None:
-    """The findings, if they make a whole round that can be believed."""
+def _search_with_count(rules: Rules, facts: RoundFacts, leader: int, holders: Holders) -> Findings | None:
+    """The plays as they must have gone to leave these heaps, if that makes a whole round that can be believed."""
+    query = replace(query_for(rules, facts, leader), holders=holders)
+    if hopeless(query):
+        return None
+    sizes = [Claim(topic=Topic.HEAP_SIZE, subject=c.side, answers=((c.size,),)) for c in facts.counts if c.size]
+    found = find(query, [*claims_on_heaps(rules, facts.claims), *sizes])
     return found if found and found.complete and not found.lost else None
 
 
-def judge_counted(rules: Rules, facts: RoundFacts, by_plays: Verdict) -> Verdict:
-    """`by_plays` is the verdict without the counts."""
-    counts = tuple(_confirmed(count, facts.claims) for count in facts.counts)
-    sizes = [Claim(topic=Topic.HEAP_SIZE, subject=c.side, answers=((c.size,),)) for c in counts if c.size is not None]
-    claims, holders = [*claims_on_heaps(rules, facts.claims), *sizes], holders_of(rules.sides, counts, facts.claims)
-    query = replace(query_for(rules, facts, by_plays.leader), holders=holders)
-    found = None if hopeless(query) else _vouching(find(query, claims))
-    verdict = replace(verdict_of(found) if found else by_plays, complete=True, counts=counts, rivals=())
-    unsized = [c for c in counts if c.size is None and not unknown_to_people(facts.claims, Topic.HEAP_SIZE, c.side)]
+def _bears_out(found: Findings, counts: Sequence[HeapCount]) -> bool:
+    """Whether the plays may speak for cards that the counts leave open.
 
-    on_cards = [claim for claim in claims if claim.topic in _ABOUT_CARDS]
-    by_count = shares(entry for entry in possible_heaps(holders, counts).items() if agree(entry[0], on_cards))
-    # A card that the plays put in a heap and the count does not show may be hidden, or the plays may be wrong.
-    all_shown = found and all(c.size is not None or found.best.heaps[c.side].cards == len(c.cards) for c in counts)
-    followed = found if found and all_shown and not found.shaky else None
-    if not (followed or (by_count and len(counts) >= rules.sides - 1)):
-        questions = [*(_ask_size(count, facts.claims) for count in unsized), ask_score((), facts.claims, None)]
-        return replace(verdict, lost=True, cards_guessed=True, questions=tuple(questions))
+    A card that they put in a heap and that its count does not show may be hidden, or the plays may be wrong.
+    """
+    shown = all(count.size is not None or found.best.heaps[count.side].cards == len(count.cards) for count in counts)
+    return shown and not found.shaky
 
-    stated = [stated_pistis(rules, facts.claims, side, heap) for side, heap in enumerate(verdict.heaps)]
-    asked = [
-        _ask_pistis(side, heap.play_points, facts.claims)
-        for side, (heap, before) in enumerate(zip(verdict.heaps, by_plays.heaps, strict=True))
-        if stated[side] is None and (not found or (by_plays.settled and heap.play_points != before.play_points))
-    ]
-    played = found.chances if found else {verdict.heaps: 1.0}
-    if followed:
-        pairs = [(heaps, heaps, chance) for heaps, chance in played.items()]
-    else:
-        pistis = shares((tuple(_with_pistis(Heap(), h) for h in heaps), chance) for heaps, chance in played.items())
-        likeliest = list(by_count.items())[:_MOST_COMBINED]
-        pairs = [(cards, heaps, chance * other) for cards, chance in likeliest for heaps, other in pistis.items()]
-    chances = shares(
-        (tuple(map(_with_pistis, cards, (said or heap for said, heap in zip(stated, heaps, strict=True)))), chance)
-        for cards, heaps, chance in pairs
-    )
-    questions = _questions(chances, facts, unsized)
-    questions += [q for q in asked if all((q.topic, q.subject) != (other.topic, other.subject) for other in questions)]
-    if questions and not any(question.askable for question in questions):
-        questions = [ask_score(score_chances(chances), facts.claims, None)]
+
+def _combined(cards: Mapping[Heaps, float], played: Mapping[Heaps, float]) -> dict[Heaps, float]:
+    """The chances of whole heaps, with the cards of the one and the piştis of the other."""
+    pistis = shares((tuple(_with_pistis(Heap(), heap) for heap in heaps), chance) for heaps, chance in played.items())
+    pairs = product(list(cards.items())[:_MOST_COMBINED], pistis.items())
+    return shares((tuple(map(_with_pistis, held, made)), chance * other) for (held, chance), (made, other) in pairs)
+
+
+def _scored(verdict: Verdict, chances: Mapping[Heaps, float], questions: Sequence[Question], closed: bool) -> Verdict:
+    """The verdict with the likeliest of these heaps. With `closed`, the true score is surely among them."""
     points, *others = scores = score_chances(chances)
     heaps = next(heaps for heaps in chances if points_of(heaps) == points)
-    same_sizes = (chance for other, chance in chances.items() if [h.cards for h in other] == [h.cards for h in heaps])
+    sizes = shares((tuple(heap.cards for heap in other), chance) for other, chance in chances.items())
     return replace(
         verdict,
         heaps=heaps,
         points=points,
         lost=False,
         questions=tuple(questions),
-        rivals=tuple(other for other in others if scores[other] > PLAUSIBLE and questions and not asked),
-        cards_guessed=sum(same_sizes) < 1 - odds.DOUBT,
+        rivals=tuple(other for other in others if scores[other] > PLAUSIBLE) if questions and closed else (),
+        cards_guessed=sizes[tuple(heap.cards for heap in heaps)] < 1 - odds.DOUBT,
     )
+
+
+def judge_counted(rules: Rules, facts: RoundFacts, by_plays: Verdict) -> Verdict:
+    """`by_plays` is the verdict without the counts."""
+    claims, counts = facts.claims, tuple(_confirmed(count, facts.claims) for count in facts.counts)
+    facts, holders = replace(facts, counts=counts), holders_of(rules.sides, counts, claims)
+    unsized = [c for c in counts if c.size is None and not unknown_to_people(claims, Topic.HEAP_SIZE, c.side)]
+    on_cards = [claim for claim in claims if claim.topic in _ABOUT_CARDS]
+    possible = possible_heaps(holders, counts) if len(counts) >= rules.sides - 1 else {}
+    by_count = shares((heaps, weight) for heaps, weight in possible.items() if agree(heaps, on_cards))
+    # The search is slow and vague until the number of cards is known, so it waits where that must be asked anyway.
+    waiting = bool(by_plays.wide_open and unsized and by_count and doubt(by_count) > odds.DOUBT_COUNTED)
+    found = None if waiting else _search_with_count(rules, facts, by_plays.leader, holders)
+    verdict = replace(verdict_of(found) if found else by_plays, complete=True, counts=counts, rivals=())
+    if found and _bears_out(found, counts):
+        chances = found.chances
+    elif by_count:
+        chances = _combined(by_count, found.chances if found else {verdict.heaps: 1})
+    else:
+        questions = [*(_ask_size(count, claims) for count in unsized), ask_score((), claims, None)]
+        return replace(verdict, lost=True, cards_guessed=True, questions=tuple(questions))
+
+    stated = [stated_pistis(rules, claims, side, heap) for side, heap in enumerate(verdict.heaps)]
+    chances = shares(
+        (tuple(_with_pistis(heap, said or heap) for heap, said in zip(heaps, stated, strict=True)), chance)
+        for heaps, chance in chances.items()
+    )
+    questions = _questions(chances, facts, unsized)
+    asked = {question.subject for question in questions if question.topic is Topic.PISTIS}
+    unvouched = [
+        side
+        for side, (heap, before) in enumerate(zip(verdict.heaps, by_plays.heaps, strict=True))
+        if stated[side] is None and (not found or (by_plays.settled and heap.play_points != before.play_points))
+    ]
+    if not (waiting and questions):
+        questions += [
+            _ask_pistis(side, verdict.heaps[side].play_points, claims) for side in unvouched if side not in asked
+        ]
+    if questions and not any(question.askable for question in questions):
+        questions = [ask_score(score_chances(chances), claims, None)]
+    return _scored(verdict, chances, questions, closed=not unvouched)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 
 from engine.cards import Card
@@ -19,6 +20,7 @@ class FreeCards:
     def __init__(self, whole: int = ALL_CARDS, partial: Mapping[Card, float] | None = None, never: int = 0) -> None:
         self._whole, self._partial, self._never = whole, partial or {}, never
         self._counts: dict[int, float] = {}
+        self._ways: dict[tuple[int, ...], float] = {}
 
     def without(self, claims: Mapping[Card, float]) -> FreeCards:
         """What is free after an item that is each of these cards with the chance given."""
@@ -54,8 +56,12 @@ class FreeCards:
         while contested:
             card = contested & -contested
             ways, contested = ways * (self.count(card) or 1), contested ^ card
-        needs = sorted(blank.cards & ~position.used for blank in position.blanks)
-        for place, cards in enumerate(needs):
-            taken = sum(not other & ~cards for other in needs[:place])
-            ways *= max(self.count(cards) - taken, _LEAST_FREE * (cards.bit_count() - taken), 0)
-        return ways
+        needs = tuple(sorted([blank.cards & ~position.used for blank in position.blanks]))
+        if needs not in self._ways:
+            self._ways[needs] = math.prod(self._choices(cards, needs[:place]) for place, cards in enumerate(needs))
+        return ways * self._ways[needs]
+
+    def _choices(self, cards: int, earlier: tuple[int, ...]) -> float:
+        """About how many of these cards are left for a blank, after the earlier blanks that must take one of them."""
+        taken = len([other for other in earlier if not other & ~cards])
+        return max(self.count(cards) - taken, _LEAST_FREE * (cards.bit_count() - taken), 0)

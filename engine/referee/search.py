@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 from statistics import fmean
 
@@ -31,6 +32,12 @@ class Breadth:
     cutoff: float
 
 
+@lru_cache(maxsize=512)
+def _as_likely(blanks: tuple[Blank, ...], likely: int) -> tuple[Blank, ...]:
+    """The blanks with only the `likely` cards, so that those which differ in far-fetched cards alone are equal."""
+    return tuple([blank.within(likely) for blank in blanks])
+
+
 class _Beam:
     """Histories that have reached the same point, merged where their futures and scores are the same."""
 
@@ -45,9 +52,9 @@ class _Beam:
         priority = weight * ways * self._outlook.item(position.leader_seat, position.stage, position.top)
         if priority <= self.floor:
             return
-        key = position
-        if position.blanks:
-            key = position._replace(blanks=tuple([blank.within(self._likely_unseen) for blank in position.blanks]))
+        seat, heaps, stage, top, used, size, pile, blanks, first_taker, taker, pisti_points, double = position
+        alike = blanks and _as_likely(blanks, self._likely_unseen)
+        key = seat, heaps, stage, top, used, size, pile, alike, first_taker, taker, pisti_points, double
         new = History(position, weight, ways, priority, last)
         if (twin := self._histories.setdefault(key, new)) is new:
             return
@@ -148,6 +155,7 @@ class Search:
             fit *= odds.QUICK_AFTER_DEAL
         held = HAND_SIZE - (position.stage - 1) // self._rules.players % HAND_SIZE
         chances = habits.ODDS[held - 1][min(position.pile_size, 4)]
+        passed = None
         for move in moves:
             weight, captures = fit * chances[move.choice], move.captures
             ways = history.ways * chance_free * (free(move.cards) if card is None else 1)
@@ -163,15 +171,16 @@ class Search:
                 continue
             named = clue.item.player if isinstance(clue.item, Entered) and not missed else None
             side = self._rules.side_of(self._leader + position.stage - 1 if named is None else named)
-            after = position.played(self._rules, move, card or self._blank(history, move, held), side)
+            if card is None and passed is None:
+                passed = history.matches_passed(HAND_SIZE - held, self._rules.players)
+            after = position.played(self._rules, move, card or self._blank(position, move, passed or 0), side)
             if after and self._holders:
                 after, fit_to_count = self._held(after)
                 weight *= fit_to_count
             if after:
                 beam.add(after, weight, ways, Step(history.last, index, after, move, card, missed > 0))
 
-    def _blank(self, history: History, move: Move, held: int) -> Blank:
-        position, passed = history.position, history.matches_passed(HAND_SIZE - held, self._rules.players)
+    def _blank(self, position: Position, move: Move, passed: int) -> Blank:
         bottom_odds = self._clues.bottom_odds(position.stage) if self._bottom_unseen else 1
         return Blank(move.cards, ON_TABLE, position.top == move.top == UNSEEN, passed & move.cards, bottom_odds)
 
