@@ -12,6 +12,7 @@ from engine.log.commands import AddCard, ScoreByHand
 from pisti import listening
 from pisti.access import Role, role_of
 from pisti.launcher import STREAMLIT_SETTINGS, set_table
+from pisti.running_copy import running_copy
 from pisti.table import DEMO_FILM
 from tests.dashboard.rigging import FAMILY, STATIC
 from tests.support.mjpeg import MjpegServer
@@ -73,6 +74,13 @@ def test_a_busy_port_is_an_error_if_asked_for_and_passed_over_if_not(monkeypatch
         monkeypatch.setattr(listening, "DEFAULT_PORT", port)
         with listening.listen(None, lan=False) as listener:
             assert listener.getsockname() in [("127.0.0.1", port + step) for step in range(1, 50)]
+
+
+def test_a_running_copy_is_found_only_while_it_runs(tmp_path):
+    with running_copy(tmp_path, 8501) as first, running_copy(tmp_path, 8502) as second:
+        assert (first, second) == (None, 8501)
+    with running_copy(tmp_path, 8503) as after_it_ended:
+        assert after_it_ended is None
 
 
 def test_the_default_routes_address_comes_first_and_dead_or_loopback_ones_never(monkeypatch):

@@ -163,7 +163,7 @@ def test_a_cut_leaves_no_backlog_and_never_undoes_the_hosts_choice(scan, link, h
             phone.wait_for_function("document.querySelector('video').srcObject.getTracks()[0].stats.totalFrames > 40")
             with phone.expect_request("**/pictures?*") as request:
                 wifi.cut(0)
-            assert request.value.url.count("time=") <= 10
+            assert request.value.url.count("time=") <= 7
             _expect(phone, "unused")
             assert source.read(30) and home.cameras.source is None
         tap(phone, "use")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from pisti.phones import Codes
 from tests.dashboard.rigging import JPEG, as_visitor, edit, expect_cards, pick
-from tests.support.browser import LAPTOP, PHONE, tap
+from tests.support.browser import PHONE, tap
 
 pytestmark = pytest.mark.browser
 
@@ -17,8 +17,8 @@ def outside(home, port, monkeypatch):
         yield url
 
 
-def test_two_screens_follow_one_game_and_correct_it_at_once(visit, camera, outside, size):
-    host, guest = visit(size), visit(PHONE if size == LAPTOP else LAPTOP, url=f"{outside}/?key=open-sesame")
+def test_two_screens_follow_one_game_and_correct_it_at_once(visit, camera, outside):
+    host, guest = visit(), visit(PHONE, url=f"{outside}/?key=open-sesame")
     camera.sees("^9D 2H 3H 4H")
     edit(host, "2H")
     edit(guest, "4H")
@@ -35,10 +35,10 @@ def test_two_screens_follow_one_game_and_correct_it_at_once(visit, camera, outsi
     expect(guest.get_by_test_id("editor")).to_contain_text("changed meanwhile")
 
 
-def test_a_visitor_without_the_secret_is_refused(visit, camera, outside, size):
+def test_a_visitor_without_the_secret_is_refused(visit, camera, outside):
     camera.sees("^9D")
     expect_cards(visit(), "last-play", "9D")
-    page = visit(size, url=f"{outside}/?key=a-guess")
+    page = visit(PHONE, url=f"{outside}/?key=a-guess")
     expect(page.get_by_test_id("refused")).to_have_text("This table is private")
     addresses = [f"{outside}/{path}" for path in ("pictures/1/1", "games/1.pisti", "_stcore/health")]
     assert [page.request.get(address).status for address in addresses] == [403] * 3
@@ -57,7 +57,8 @@ def test_only_the_host_sees_the_code_and_chooses_the_camera(visit, home, outside
     tap(host, "go-phones")
     expect(host.get_by_test_id("qr")).to_be_visible()
     expect(host.get_by_test_id("link")).to_contain_text("/?key=open-sesame")
-    expect(guest.locator("nav button")).to_have_text(["New game", "History"])
+    for name in ("go-camera", "go-phones", "quit"):
+        assert (host.get_by_test_id(name).count(), guest.get_by_test_id(name).count()) == (1, 0)
     expect(guest.get_by_test_id("page-start")).to_contain_text("The camera is chosen on the computer.")
     claim = {"x-pisti-role": "host", "x-forwarded-for": "127.0.0.1"}
     assert guest.request.put(f"{outside}/videos?name=a.mp4", data=b"film", headers=claim).status == 403

@@ -1,6 +1,5 @@
 """The real program, in a process of its own."""
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -9,22 +8,16 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from engine.cards import Card
-from engine.round import Round
-from engine.rules import Rules
-from pisti.table import DEMO_FILM
-from tests.dashboard.rigging import as_visitor, edit, expect_cards, pick
+from pisti.launcher import launch
+from tests.dashboard.rigging import as_visitor, expect_cards
 from tests.support.browser import (
-    LAPTOP,
+    PATIENCE_SECONDS,
     PHONE,
     Dashboard,
-    expect_camera,
     expect_totals,
-    is_provisional,
     open_page,
     tap,
 )
-from tests.support.games import points
 
 pytestmark = pytest.mark.browser
 
@@ -34,26 +27,22 @@ def _listens_on(dashboard):
     return [connection.laddr.ip for connection in connections if connection.status == psutil.CONN_LISTEN]
 
 
-def test_the_demo_scores_right_and_a_corrected_card_changes_the_score(browser, tmp_path):
-    (truth,) = json.loads(DEMO_FILM.with_suffix(".json").read_text(encoding="utf-8"))["rounds"]
-    corrected = Round(Rules(), [Card.parse(card) for card in truth["up"]])
-    for card in truth["plays"]:
-        corrected.play(Card.parse("9S" if card == "10D" else card))
-    assert list(points(corrected)) != truth["points"]
+def test_the_demo_shows_a_card_a_second_start_finds_it_and_quit_ends_it(browser, tmp_path, monkeypatch):
     with Dashboard(tmp_path, "demo") as dashboard:
-        laptop = open_page(browser, dashboard.url, LAPTOP)
-        expect(laptop.get_by_test_id("pile-picture")).to_be_visible()
-        expect_camera(laptop, "ended", seconds=600)
-        expect_totals(laptop, *truth["points"])
-        assert not is_provisional(laptop)
-        phone = open_page(browser, dashboard.url, PHONE)
-        tap(phone, "go-rounds")
-        edit(phone, "10D", within="turn")
-        pick(phone, "editor", "9S")
-        tap(phone, "go-board")
-        for page in (laptop, phone):
-            expect_totals(page, *points(corrected))
-            page.context.close()
+        monkeypatch.setenv("PISTI_HOME", str(tmp_path))
+        monkeypatch.setattr("webbrowser.open", (opened := []).append)
+        launch(source=None, port=None, lan=False, demo=False, model=None, open_browser=True)
+        assert opened == [dashboard.url]
+
+        page = open_page(browser, dashboard.url)
+        page.wait_for_function("document.querySelector('[data-testid=last-play]')", timeout=300_000)
+        expect(page.get_by_test_id("pile-picture")).to_be_visible()
+        tap(page, "quit", "confirm")
+        assert dashboard.process.wait(PATIENCE_SECONDS) == 0
+        expect(page.get_by_text("Pişti is closed")).to_be_visible()
+        expect(page.get_by_test_id("offline")).to_be_hidden()
+        page.context.close()
+    assert "Traceback" not in dashboard.output
 
 
 def test_an_open_page_says_that_the_program_is_gone_and_goes_on_after_a_crash(browser, tmp_path):

@@ -5,8 +5,13 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from engine.cards import Card
+from engine.round import Round
+from engine.rules import Rules
 from pisti.table import DEMO_FILM
-from tests.support.browser import Dashboard, eventually, expect_camera, expect_totals, is_provisional, open_page
+from tests.dashboard.rigging import edit, pick
+from tests.support.browser import Dashboard, eventually, expect_camera, expect_totals, is_provisional, open_page, tap
+from tests.support.games import points
 from tests.support.phone import (
     WiFi,
     allow_phones_and_start,
@@ -23,6 +28,14 @@ _FIRST_DEAL_PLAYED = _TRUTH["times"][15]
 _OVER = max(_TRUTH["times"] + _TRUTH["sweeps"])
 
 
+def _points_with_nine_for_ten():
+    corrected = Round(Rules(), [Card.parse(card) for card in _TRUTH["up"]])
+    for card in _TRUTH["plays"]:
+        corrected.play(Card.parse("9S" if card == "10D" else card))
+    assert list(points(corrected)) != _TRUTH["points"]
+    return points(corrected)
+
+
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
     path = write_camera_film(DEMO_FILM, tmp_path_factory.mktemp("film") / "demo.mjpeg", 0, tail_seconds=60)
@@ -31,7 +44,7 @@ def film(tmp_path_factory):
 
 
 @pytest.mark.parametrize("cut_seconds", [0, 3])
-def test_the_scoreboard_ends_on_the_true_score(browser, film, tmp_path, cut_seconds):
+def test_the_scoreboard_ends_on_the_true_score_and_a_corrected_card_changes_it(browser, film, tmp_path, cut_seconds):
     with Dashboard(tmp_path) as dashboard, phone_browser(browser, film) as second:
         laptop = open_page(browser, dashboard.url)
         link = allow_phones_and_start(laptop)
@@ -46,5 +59,10 @@ def test_the_scoreboard_ends_on_the_true_score(browser, film, tmp_path, cut_seco
             eventually(lambda: film_seconds(phone) > _OVER + 2, seconds=300)
             expect_totals(laptop, *_TRUTH["points"])
             eventually(lambda: not is_provisional(laptop), seconds=20)
+        tap(laptop, "go-rounds")
+        edit(laptop, "10D", within="turn")
+        pick(laptop, "editor", "9S")
+        tap(laptop, "go-board")
+        expect_totals(laptop, *_points_with_nine_for_ten())
         laptop.context.close()
     assert "Traceback" not in dashboard.output

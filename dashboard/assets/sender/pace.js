@@ -8,7 +8,7 @@ const SETTLING_MS = 200;
 const CALM_MS = 1500;
 // What waits to be sent is kept to what the link carries in this time.
 const WAITING_MS = 200;
-const MOST_WAITING = 10;
+const MOST_WAITING = 7;
 const FRAMES_REMEMBERED = 60;
 const NOTICEABLE_SHARE = 0.3;
 
