@@ -17,7 +17,10 @@ def read_either_way(
     reader: CardReader, picture: Array, mirrored: bool | None = None, **options: float
 ) -> list[Reading]:
     """`read_photo` with its `options`, in the pixels of the picture as given. None for `mirrored` decides by itself."""
-    read = partial(read_photo, reader, **options)
+
+    def read(view: Array) -> list[Reading]:
+        return read_photo(reader, view, **options)
+
     if mirrored is None:
         return _decide(reader, picture, read)[1]
     return _read_flipped(picture, read) if mirrored else read(picture)

@@ -7,6 +7,7 @@ from collections import deque
 from functools import cached_property
 
 import cv2
+import numpy as np
 
 from engine.cards import Card
 from engine.evidence import Surface
@@ -166,11 +167,11 @@ class Unmirrored(Source):
         whole = Box.whole(frame.grey)
         if before is None:
             return whole
-        changed = cv2.compare(cv2.absdiff(before, self._probed_cells), _CHANGED_LEVELS, cv2.CMP_GT)
+        changed = (cv2.absdiff(before, self._probed_cells) > _CHANGED_LEVELS).astype(np.uint8)
         if not changed.any():
             self._probed_cells = before
             return None
-        cells = Box(*cv2.boundingRect(cv2.dilate(changed, None, iterations=_MARGIN_CELLS)))
+        cells = Box(*cv2.boundingRect(cv2.dilate(changed, np.ones((3, 3), np.uint8), iterations=_MARGIN_CELLS)))
         return whole.part(cells.shares(Box.whole(changed))).within(whole)
 
     def _indices(self, picture: Array, box: Box) -> list[Reading]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import cast
 
 import av
 from av.stream import Disposition
@@ -135,7 +136,7 @@ class Decoder:
                 if packet.stream_index == self._stream.index and packet.size:
                     if not packet.is_discard:
                         self._video_read_to = _seconds(self._stream, packet.dts)
-                    yield packet
+                    yield cast("av.Packet[av.VideoStream]", packet)
         yield None
 
     def _stamp(self, decoded: av.VideoFrame) -> float:

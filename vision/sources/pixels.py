@@ -58,5 +58,5 @@ class DecodedFrame(Frame):
         if decoded.format.name not in _PLAIN_FORMATS:
             return super().grey
         plane = decoded.planes[0]
-        rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+        rows = np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, plane.line_size)
         return self._colours.upright(rows[:, : plane.width], decoded)
