@@ -8,6 +8,8 @@ from tests.support.other_browsers import firefox, webkit
 
 pytestmark = pytest.mark.browser
 
+# Firefox runs a driver's script beside the page's own globals, not among them.
+_IN_THE_PAGE = "document.head.append(Object.assign(document.createElement('script'), { text: arguments[0] }))"
 _LISTEN = """
   window.faults = [];
   window.notes = 0;
@@ -42,13 +44,13 @@ def test_a_game_is_started_played_corrected_and_found_again(engine, port, home):
     with engine() as driver:
         driver.get(f"http://127.0.0.1:{port}")
         _find(driver, "name-0").send_keys("Ayşe")
-        driver.execute_script(_LISTEN)
+        driver.execute_script(_IN_THE_PAGE, _LISTEN)
         _tap(driver, "start")
         for number, card in enumerate(cards := ["9D", "9H", "AS", "AC"], 1):
             _tap(driver, f"pick-{card}")
             _expect(driver, "[data-testid=last-play] [data-card]", cards[:number], "dataset.card")
         _expect(driver, "[data-testid=total]", ["12", "0"])
-        eventually(lambda: driver.execute_script("return notes"))
+        eventually(lambda: driver.execute_script("return window.notes"))
         assert driver.execute_script("return getComputedStyle(document.querySelector('.suit')).maskImage") != "none"
 
         driver.find_element(By.CSS_SELECTOR, "[data-testid=last-play]:has([data-card=AC])").click()
@@ -56,8 +58,8 @@ def test_a_game_is_started_played_corrected_and_found_again(engine, port, home):
         _tap(driver, "pick-2C")
         _expect(driver, "[data-testid=total]", ["0", "0"])
         _tap(driver, "go-history")
-        assert "Ayşe" in _find(driver, "page-history").text
-        assert driver.execute_script("return faults") == []
+        assert "Ayşe" in _find(driver, "page-history").get_property("innerText")
+        assert driver.execute_script("return window.faults") == []
 
         driver.refresh()
         _find(driver, "page-history")
