@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from datasets.drawing import filled, placement
 from datasets.faces import WIDTH
-from engine.cards import DECK
 from engine.log.commands import AddCard
 from engine.round import Round
 from pisti import filming
@@ -54,6 +53,12 @@ def answer_truly(page, played):
     expect(question.filter(has_text=asked)).to_have_count(0)
 
 
+def answer_all(page, played):
+    expect(page.get_by_test_id("count")).to_have_count(0)
+    while page.get_by_test_id("follow-up").count():
+        answer_truly(page, played)
+
+
 def lose_frames(monkeypatch, start, end):
     def open_with_a_gap(*arguments, **options):
         source = open_source(*arguments, **options | {"paced": False})
@@ -99,7 +104,7 @@ def test_a_count_under_the_table_camera_that_disagrees_wins_and_says_so(visit, h
     played, evidence = Evening(seed=2).round()
     side = min((0, 1), key=lambda side: played.heaps[side].cards)
     moved = next(card for card in played.cards_of(1 - side) if card.points == 1)
-    heap = [moved, *(card for card in played.cards_of(side))]
+    heap = [moved, *played.cards_of(side)]
     assert len(heap) < 26
     # Two pictures that differ, or the stream would pass for frozen.
     with MjpegServer([(picture := spread_out(heap)), picture ^ 3], fps=3, loop=True) as stream:
@@ -113,6 +118,7 @@ def test_a_count_under_the_table_camera_that_disagrees_wins_and_says_so(visit, h
         expect_counted(page, len(heap))
         assert home.table.snapshot().camera.showing
         tap(page, "count-exact")
+        answer_all(page, played)
         counted = [total + (1 if other == side else -1) for other, total in enumerate(points(played))]
         expect(page.get_by_test_id("call")).to_contain_text("Settled: {} to {}".format(*counted))
         expect(page.get_by_test_id("call")).to_contain_text("replaces {} to {} from the plays".format(*points(played)))
@@ -120,7 +126,7 @@ def test_a_count_under_the_table_camera_that_disagrees_wins_and_says_so(visit, h
 
 
 def test_a_round_is_kept_from_photos_in_batches_with_no_camera(visit, home):
-    played, _ = Evening(seed=5).round()
+    played, _ = Evening(seed=2).round()
     (hidden, stray), heap = (played.cards_of(0)[0], played.cards_of(1)[0]), played.cards_of(0)[1:]
     home.table.start_game(FAMILY)
     page = visit(PHONE)
@@ -134,9 +140,7 @@ def test_a_round_is_kept_from_photos_in_batches_with_no_camera(visit, home):
     tap(page, f"mark-{stray}", f"pick-{hidden}")
     expect(page.locator(f"#count [data-testid=pick-{hidden}]")).to_have_attribute("aria-pressed", "true")
     tap(page, "count-exact")
-    page.get_by_test_id("follow-up").wait_for()
-    while page.get_by_test_id("follow-up").count():
-        answer_truly(page, played)
+    answer_all(page, played)
     expect_totals(page, *points(played))
     expect(page.get_by_test_id("call")).to_have_attribute("data-call", "settled")
 
@@ -161,7 +165,7 @@ def test_the_other_sides_heap_is_noticed(visit, home):
     page = visit()
     tap(page, "check-count")
     other = 1 - chosen_side(page)
-    send_photo(page, spread_out([card for card in DECK if card in played.cards_of(other)][:10]))
+    send_photo(page, spread_out(played.cards_of(other)[:10]))
     expect(page.get_by_test_id("mix-up")).to_contain_text(SIDES[other])
     tap(page, f"heap-of-{other}")
     expect(page.get_by_test_id("mix-up")).to_have_count(0)
