@@ -120,7 +120,9 @@ def _middle(screen: Screen, game: Game) -> Html:
         return div("middle", table, asked or _winner(screen, game, game.winner))
     if screen.shown.camera.state is not CameraState.NONE:
         return div("middle", table, asked or _watching(screen, game))
-    return div("middle by-taps", table, asked or div("no-question"), _tapping(screen, game), data_playing=game.in_round)
+    untapped = bool(game.rounds) and not game.in_round and not game.rounds[-1].turns
+    panels = table, asked or div("no-question"), _tapping(screen, game)
+    return div("middle by-taps", panels, data_playing=game.in_round, data_untapped=untapped)
 
 
 def _doubt(screen: Screen, game: Game) -> Html:
