@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
@@ -84,9 +85,9 @@ def _entry(screen: Screen, run: list[Action]) -> Html:
     return tag("li", "taken-back" * taken_back, span("what", what), when, test="change")
 
 
-def list_of_changes(screen: Screen, game_id: int, with_undo: bool) -> Html:
-    """The latest first. Raises LookupError if the game has gone."""
-    runs = [[action for _, action in run] for _, run in groupby(enumerate(screen.table.changes(game_id)), _run_of)]
+def list_of_changes(screen: Screen, actions: Sequence[Action], with_undo: bool) -> Html:
+    """The latest first."""
+    runs = [[action for _, action in run] for _, run in groupby(enumerate(actions), _run_of)]
     entries = list(map(partial(_entry, screen), reversed(runs[-_CHANGES_LISTED:])))
     older = len(runs) - len(entries)
     return panel(

@@ -156,4 +156,8 @@ def draw(screen: Screen) -> Html:
         screen.button(say("change.adjust"), partial(_adjust, screen, game), test="adjust"),
     )
     terms = panel(say("setup.rules"), div("plain pairs", grid((), listed, test="rules")), div("row", buttons))
-    return div("halves", div("stack", players, terms), deeds.list_of_changes(screen, game_id, with_undo=True))
+    return div(
+        "halves",
+        div("stack", players, terms),
+        deeds.list_of_changes(screen, screen.table.changes(game_id), with_undo=True),
+    )

@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 
 from dashboard import chart, deeds, scores, sharing
 from dashboard.markup import Html, div, panel, paragraph
 from dashboard.pages import rounds
 from dashboard.replay import Replay
 from dashboard.screen import Page, Screen
+from engine.game import Game
+from engine.log.history import Action
+from pisti.table import Table
+
+
+@lru_cache(maxsize=2)
+def _stored(table: Table, game_id: int, _updated: float | None) -> tuple[Game, list[Action]]:
+    """A long game takes seconds to load, and the page is drawn again for each card that is played in another."""
+    return table.saved_game(game_id), table.changes(game_id)
+
+
+def _reviewed(screen: Screen) -> tuple[Game, list[Action]]:
+    """Raises LookupError."""
+    table, game_id = screen.table, screen.reviewed_game
+    if game_id == screen.shown.game_id:
+        return table.saved_game(game_id), table.changes(game_id)
+    return _stored(table, game_id, next((saved.updated for saved in table.store.games() if saved.id == game_id), None))
 
 
 def draw(screen: Screen) -> Html:
     say, game_id = screen.say, screen.reviewed_game
     try:
-        game, changes = screen.table.saved_game(game_id), deeds.list_of_changes(screen, game_id, with_undo=False)
+        game, actions = _reviewed(screen)
     except LookupError:
         screen.open(None)
         return panel(
@@ -35,4 +52,5 @@ def draw(screen: Screen) -> Html:
         )
     else:
         detail = panel(say("rounds.plays"), paragraph("hint", say("rounds.no_cards")))
+    changes = deeds.list_of_changes(screen, actions, with_undo=False)
     return div("columns", div("stack", sharing.downloads(screen, game_id, game), totals, changes), detail)

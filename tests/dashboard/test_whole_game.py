@@ -64,7 +64,7 @@ def test_a_game_with_a_rename_a_new_target_a_bluff_and_a_counted_heap_is_importe
     # Nobody follows the second round. The side behind takes the 2 of hearts and of diamonds, and no pişti is made.
     behind = points(first).index(min(points(first)))
     tap(page, "go-board", "count-next", f"heap-of-{behind}", "pick-2H", "pick-2D")
-    expect(page.get_by_test_id("counted")).to_contain_text("2 cards")
+    expect(page.get_by_test_id("counted")).to_contain_text("Cards: 2")
     tap(page, "count-exact")
     for side in range(2):
         question = page.get_by_test_id("follow-up").locator(f"[data-topic=pistis][data-subject='{side}']")
