@@ -16,7 +16,7 @@ from tests.support.browser import LAPTOP, PATIENCE_SECONDS, PHONE, chromium, fin
 from tests.support.mjpeg import MjpegServer
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     if not find_chromium() and not os.environ.get("CI"):
         pytest.skip("Chromium is not installed")
@@ -65,7 +65,7 @@ def size(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def spare_tabs(browser):
     """Blank tabs by size and locale. Using one again costs a third of opening a new one."""
     return defaultdict(list)
