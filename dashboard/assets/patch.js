@@ -1,12 +1,15 @@
 // Changes only what differs, so nothing blinks, and typing, focus and scrolling survive a new card.
 
+// By attribute, since a form's `name` property gives its field of that name, if it has one.
+const identity = (node) => `${node.nodeName} ${node.getAttribute?.("id")} ${node.getAttribute?.("name")}`;
+
 export function patch(parent, wanted) {
   const present = [...parent.childNodes].filter((node) => !node.dataset?.local);
   const fresh = [...wanted.childNodes];
   fresh.forEach((node, place) => {
     const old = present[place];
     if (!old) parent.append(node);
-    else if (old.nodeName !== node.nodeName || old.id !== node.id || old.name !== node.name) old.replaceWith(node);
+    else if (identity(old) !== identity(node)) old.replaceWith(node);
     else if (old.nodeType === Node.ELEMENT_NODE) patchElement(old, node);
     else if (old.data !== node.data) old.data = node.data;
   });

@@ -77,6 +77,17 @@ def test_people_and_points_change_mid_game_and_each_change_is_listed_and_can_be_
     assert home.table.snapshot().game.totals == (2, 4, 10)
 
 
+def test_a_half_typed_name_outlasts_a_new_card(visit, home):
+    home.table.start_game(FAMILY)
+    page = visit(at="change")
+    tap(page, "rename-1")
+    page.get_by_test_id("new-name").fill("Işı")
+    _play(home, "9D")
+    expect(page.get_by_test_id("change")).to_contain_text("Add 9♦")
+    page.keyboard.type("l\n")
+    expect(page.get_by_test_id("seated")).to_have_text(["Ayşe", "Işıl", "Cem", "Deniz"])
+
+
 def test_a_rule_changes_from_this_round_or_for_the_whole_game_as_the_dialog_says(visit, home):
     home.table.start_game(FAMILY)
     _play(home, "9D 9H AS AC")
