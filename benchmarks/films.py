@@ -1,41 +1,37 @@
-"""Score generated films through the real pipeline: every mishap, camera effect, view, frame rate and player count."""
+"""Score generated rounds through the real observer, follower and referee.
+
+By default they have a family's habits, mixed at random, on seeds that fitting never uses. With `--cases` there is one
+film for each mishap, camera effect, view, frame rate and player count. Recordings are kept, so delete them after a
+change to the observer or the models.
+"""
 
 from __future__ import annotations
 
 import argparse
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cv2
 
-from datasets.films.film import Film
+from benchmarks.recordings import Recorded, Truth, recorded
+from datasets.films.mixed import mixed_plan
 from datasets.films.plan import Effect, FilmPlan, Level, Mishap, View
-from datasets.material import builtin_material
-from datasets.packages import packaged_material
 from engine.game import Game, Setup
-from engine.log.scorer import Scorer
 from engine.rules import Rules
-from vision.geometry import Array
-from vision.reading import CardReader, load_reader
-from vision.sources import Frame
-from vision.tracker import Tracker
+from pisti.headless import Viewing, watch
+from vision.recording import replay
+
+_FIRST_HELD_OUT_SEED = 1000
 
 
-def score_frames(reader: CardReader, frames: Iterable[tuple[float, Array]], rules: Rules) -> Game:
-    scorer = Scorer(Setup(rules=rules))
-    tracker = Tracker(reader, scorer.new_id)
-    for t, picture in frames:
-        for sighting in tracker.see(Frame(t, picture)):
-            scorer.observe(sighting.evidence)
-    for sighting in tracker.finish():
-        scorer.observe(sighting.evidence)
-    return scorer.standing().game
+def score(film: Recorded) -> Game:
+    return watch(Viewing(replay(film.path)), Setup(rules=Rules(**film.truth["rules"])))
 
 
-def grade(game: Game, truth: dict[str, Any]) -> Counter[str]:
+def grade(game: Game, truth: Truth) -> Counter[str]:
     """A round that is missing, invented, or wrong with no question is `silent`."""
     rounds = truth["rounds"]
     counts = Counter(rounds=len(rounds), silent=max(0, len(rounds) - len(game.rounds)))
@@ -45,37 +41,41 @@ def grade(game: Game, truth: dict[str, Any]) -> Counter[str]:
     return counts
 
 
-def plans(seed: int) -> Iterator[tuple[str, FilmPlan]]:
-    cases: dict[str, dict[str, Any]] = {
+def cases(seed: int) -> Iterator[tuple[str, FilmPlan]]:
+    changes: dict[str, dict[str, Any]] = {
         **{level.value: {"level": level} for level in Level},
         **{effect.value: {"effects": {effect}} for effect in Effect},
-        "low view": {"view": View.LOW},
-        "5 fps": {"fps": 5},
-        "60 fps": {"fps": 60},
-        "two players": {"rules": Rules(players=2)},
-        "three players": {"rules": Rules(players=3, clockwise=True)},
-        "four alone": {"rules": Rules(teams=False)},
+        "low-view": {"view": View.LOW},
+        "5-fps": {"fps": 5},
+        "60-fps": {"fps": 60},
+        "two-players": {"rules": Rules(players=2)},
+        "three-players": {"rules": Rules(players=3, clockwise=True)},
+        "four-alone": {"rules": Rules(teams=False)},
     }
     for mishap in Mishap:
         spoils_next = mishap in (Mishap.COUNTING, Mishap.WRONG_DEALER, Mishap.MID_ROUND)
-        cases[mishap.value] = {"mishaps": {mishap}, "rounds": 1 + spoils_next}
-    for number, (name, changes) in enumerate(cases.items()):
-        yield name, replace(FilmPlan(seed=100 * seed + number, level=Level.LIVELY, size=(1280, 720)), **changes)
+        changes[mishap.value] = {"mishaps": {mishap}, "rounds": 1 + spoils_next}
+    for number, (name, change) in enumerate(changes.items()):
+        yield f"{name}-{seed}", replace(FilmPlan(seed=seed + number, level=Level.LIVELY, size=(1280, 720)), **change)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=_FIRST_HELD_OUT_SEED, help="the first seed")
+    parser.add_argument("--cases", action="store_true")
     parser.add_argument("--material", type=Path, help="the training material's folder, to use its held-out art")
+    parser.add_argument("--recordings", type=Path, default=Path("runs/films"), help="where recordings are kept")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    material = packaged_material(options.material, held_out=True) if options.material else builtin_material()
-    reader, total = load_reader(), Counter[str]()
-    for name, plan in plans(options.seed):
-        film = Film(plan, material)
-        counts = grade(score_frames(reader, film.frames(), plan.rules), film.truth)
-        total.update(counts)
-        print(f"{name}:", *(f"{figure}={count}" for figure, count in counts.items()), flush=True)
+    mixed = ((str(seed), mixed_plan(seed)) for seed in range(options.seed, options.seed + options.rounds))
+    total = Counter[str]()
+    for name, plan in cases(options.seed) if options.cases else mixed:
+        path = options.recordings / f"{name}{'' if options.material else '-plain'}.obs"
+        film = recorded(path, plan, options.material, held_out=True)
+        total.update(counts := grade(score(film), film.truth))
+        traits = sorted({*plan.habits, *plan.mishaps, *plan.effects})
+        print(f"{name}:", *(f"{figure}={count}" for figure, count in counts.items()), *traits, flush=True)
     print("all:", *(f"{figure}={count}" for figure, count in total.items()))
 
 

@@ -99,7 +99,10 @@ def delay(film: Path) -> Figures:
         for turn, (card, landed) in enumerate(zip(played["plays"], played["times"], strict=True))
         if turn not in played["unseen"] and not any(0 < t - landed < _RESTING_SECONDS for t in played["sweeps"])
     ]
-    return {"median_s": float(np.median(delays)), "within_half_second": float(np.mean(np.array(delays) <= 0.5))}
+    return {
+        "median_s": float(np.median(delays)),
+        "95th_percentile_s": float(np.percentile(delays, 95, method="higher")),
+    }
 
 
 def still_table(film: Path) -> Figures:

@@ -47,7 +47,8 @@ def _parser() -> argparse.ArgumentParser:
     dashboard.add_argument("--lan", action="store_true", help="let phones on this network join with a secret link")
     dashboard.add_argument("--no-browser", action="store_true", help="print the address without opening it")
     printing.add_argument("--json", action="store_true", help="print JSON")
-    filming.add_argument("source", help="a camera number, a stream URL or a video file")
+    filming.add_argument("source", help="a camera number, a stream URL, a video, a recording or a problem report")
+    filming.add_argument("--record", type=Path, metavar="FILE", help="save the observations, to replay them quickly")
     filming.add_argument(
         "--zone", metavar="Z", help="where the pile is: auto (the default), full, or x,y,w,h in pixels"
     )
@@ -90,6 +91,7 @@ def _run(options: argparse.Namespace) -> None:
     from pisti.headless import ZoneError
     from pisti.store import NewerDatabase
     from vision.reading import ModelError
+    from vision.recording import RecordingError
     from vision.sources import SourceError
 
     cv2.setNumThreads(1)
@@ -97,7 +99,7 @@ def _run(options: argparse.Namespace) -> None:
         options.run(options)
     except BrokenPipeError:
         raise
-    except (SourceError, ModelError, ZoneError, NewerDatabase, OSError) as error:
+    except (SourceError, ModelError, ZoneError, RecordingError, NewerDatabase, OSError) as error:
         fail(error)
 
 
@@ -108,7 +110,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe would otherwise be cp1252, which has no ş.
             stream.reconfigure(encoding="utf-8", errors="replace")
-    switches = dict.fromkeys(("lan", "no_browser", "json"), False) | dict.fromkeys(("model", "port", "mirrored"))
+    switches = dict.fromkeys(("lan", "no_browser", "json"), False) | dict.fromkeys(
+        ("model", "port", "mirrored", "record")
+    )
     options = _parser().parse_args(arguments, argparse.Namespace(run=subcommands.dashboard, zone="auto", **switches))
     try:
         _run(options)

@@ -1,85 +1,117 @@
-"""Follow a source with no dashboard and nothing stored."""
+"""Follow a source, a recording or a problem report, with no dashboard and nothing stored."""
 
 from __future__ import annotations
 
 import itertools
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.evidence import Arrival, Evidence, Sweep
 from engine.game import Game, Setup
 from engine.log.scorer import Scorer
-from vision.geometry import Box
-from vision.reading import CardReader
-from vision.sources import Frame, Source, SourceError
-from vision.tracker import SpreadTracker, Tracker
+from pisti.problem_report import is_problem_report, read_report
+from vision.events import AnywhereFollower, Follower
+from vision.observation import Observation
+from vision.recording import RecordingError, is_recording, recorder, replay
+
+if TYPE_CHECKING:
+    from vision.reading import CardReader
+
+Zone = tuple[int, ...] | str
 
 
 class ZoneError(ValueError):
     """A `--zone` that is badly written or lies outside the picture."""
 
 
-def parse_zone(text: str) -> Box | str:
+@dataclass(frozen=True)
+class Viewing:
+    """What there is to follow. A problem report brings its own `setup`, and its `log` if it has no observations."""
+
+    observations: Iterable[Observation]
+    anywhere: bool = False
+    live: bool = False
+    setup: Setup | None = None
+    log: Scorer | None = None
+
+
+def parse_zone(text: str) -> Zone:
     if text.strip().lower() in ("auto", "full"):
         return text.strip().lower()
     numbers = re.split(r"[\s,;]+", text.strip())
     if len(numbers) != 4 or not all(re.fullmatch("[0-9]{1,6}", n) for n in numbers) or 0 in map(int, numbers[2:]):
         raise ZoneError(f'the zone must be auto, full or x,y,w,h in pixels, not "{text}"')
-    return Box(*map(int, numbers))
+    return tuple(map(int, numbers))
 
 
-def _frames(source: Source) -> Iterator[Frame]:
-    """Until the source ends or Ctrl-C. A camera that never starts is an error; one that drops is waited for."""
-    problem, started = None, False
-    while not source.ended:
-        if frame := source.read():
-            started = True
-            yield frame
-        if source.problem and source.problem != problem:
-            if not started and source.live:
-                raise SourceError(source.problem, f"{source.label}: {source.problem.advice}")
-            print(f"pisti: {source.label}: {source.problem.advice}", file=sys.stderr)
-        problem = source.problem
+def _passed_to(keep: Callable[[Observation], object], observations: Iterable[Observation]) -> Iterator[Observation]:
+    for seen in observations:
+        keep(seen)
+        yield seen
 
 
-def _tracker(
-    reader: CardReader, new_id: Callable[[], int], zone: Box | str, frame: Frame, scale: float
-) -> Tracker | SpreadTracker:
-    if isinstance(zone, str):
-        return SpreadTracker(reader, new_id) if zone == "full" else Tracker(reader, new_id)
-    whole, box = Box.whole(frame.picture), Box(*(round(value * scale) for value in zone))
-    if box.x >= whole.width or box.y >= whole.height:
-        size = f"{round(whole.width / scale)}x{round(whole.height / scale)}"
-        raise ZoneError(f"the zone lies outside the picture, which is {size}")
-    return Tracker(reader, new_id, zone=box.within(whole).shares(whole))
+@contextmanager
+def viewing(
+    name: str, zone: Zone, reader: Callable[[], CardReader], mirrored: bool | None = None, record: Path | None = None
+) -> Iterator[Viewing]:
+    """Open whatever `name` is. `reader` is only called for pictures. Raises SourceError and RecordingError."""
+    path, setup, log, live = Path(name), None, None, False
+    is_file = "://" not in name and path.is_file()
+    if record and is_file and record.exists() and record.samefile(path):
+        raise RecordingError(f"{record} is the source, and recording would overwrite it")
+    with ExitStack() as stack:
+        observations: Iterable[Observation]
+        if is_file and (is_recording(path) or is_problem_report(path)):
+            if not isinstance(zone, str):
+                raise ZoneError("a zone in pixels limits where a camera looks, so give it when recording")
+            if is_recording(path):
+                observations = replay(path)
+            else:
+                report = stack.enter_context(read_report(path))
+                print(f"pisti: {report.summary}", file=sys.stderr)
+                observations, setup = report.observations or (), report.setup
+                log = None if report.observations else report.scorer
+        else:
+            # Pictures need libraries that take longer to load than a recording takes to replay.
+            from pisti.observing import observations_of
+            from vision.sources import open_source
+
+            card_reader = reader()
+            source = stack.enter_context(open_source(name))
+            observations, live = observations_of(source, card_reader, zone, mirrored), source.live
+        if record:
+            observations = _passed_to(stack.enter_context(recorder(record)), observations)
+        yield Viewing(observations, zone == "full", live, setup, log)
 
 
-def _evidence(source: Source, reader: CardReader, new_id: Callable[[], int], zone: Box | str) -> Iterator[Evidence]:
-    tracker = None
+def _evidence(view: Viewing, new_id: Callable[[], int]) -> Iterator[Evidence]:
+    follower = AnywhereFollower(new_id) if view.anywhere else Follower(new_id)
     try:
-        for frame in _frames(source):
-            tracker = tracker or _tracker(reader, new_id, zone, frame, source.scale)
-            yield from (sighting.evidence for sighting in tracker.see(frame))
+        for seen in view.observations:
+            yield from (report.evidence for report in follower.see(seen))
     except KeyboardInterrupt:
         print("pisti: stopped; this is the result so far", file=sys.stderr)
-    if tracker:
-        yield from (sighting.evidence for sighting in tracker.finish())
+    yield from (report.evidence for report in follower.finish())
 
 
-def track(source: Source, reader: CardReader, zone: Box | str) -> list[Arrival | Sweep]:
+def track(view: Viewing) -> list[Arrival | Sweep]:
     """The cards and sweeps that the camera believes in, after its second thoughts."""
-    latest = {evidence.id: evidence for evidence in _evidence(source, reader, itertools.count(1).__next__, zone)}
-    events = [evidence for evidence in latest.values() if isinstance(evidence, Arrival | Sweep)]
-    return [event for event in events if event.trust > 0.5 and (isinstance(event, Sweep) or event.card)]
+    said = view.log.ledger.entries if view.log else _evidence(view, itertools.count(1).__next__)
+    events = {evidence.id: evidence for evidence in said if isinstance(evidence, Arrival | Sweep)}
+    return [event for event in events.values() if event.trust > 0.5 and (isinstance(event, Sweep) or event.card)]
 
 
-def watch(source: Source, reader: CardReader, zone: Box | str, setup: Setup, show: Callable[[Game], None]) -> Game:
+def watch(view: Viewing, setup: Setup | None = None, show: Callable[[Game], None] = lambda _: None) -> Game:
     """A live source calls `show` whenever the totals change, and ends when the game is won."""
-    scorer, totals = Scorer(setup), None
-    for evidence in _evidence(source, reader, scorer.new_id, zone):
+    scorer, totals = view.log or Scorer(setup or view.setup or Setup()), None
+    for evidence in _evidence(view, scorer.new_id):
         scorer.observe(evidence)
-        if source.live:
+        if view.live:
             game = scorer.standing().game
             if game.winner is not None:
                 break

@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import sys
 from argparse import Namespace
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
     from engine.game import Game
+    from pisti.headless import Viewing
     from vision.reading import CardReader
 
 _BAD_INPUT = 2
@@ -67,16 +69,19 @@ def export(options: Namespace) -> None:
         fail(error)
 
 
-def watch(options: Namespace) -> None:
-    from engine.game import Setup
+def _viewing(options: Namespace) -> AbstractContextManager[Viewing]:
     from pisti import headless
-    from vision.mirror import Mirror, Unmirrored
-    from vision.sources import open_source
 
-    zone, reader = headless.parse_zone(options.zone), _reader(options)
-    setup = _read_game(options.rules).setup if options.rules else Setup()
-    with Unmirrored(open_source(options.source), reader, Mirror(options.mirrored)) as source:
-        game = headless.watch(source, reader, zone, setup, lambda game: print("Total:", *game.totals, file=sys.stderr))
+    zone = headless.parse_zone(options.zone)
+    return headless.viewing(options.source, zone, lambda: _reader(options), options.mirrored, options.record)
+
+
+def watch(options: Namespace) -> None:
+    from pisti import headless
+
+    setup = _read_game(options.rules).setup if options.rules else None
+    with _viewing(options) as view:
+        game = headless.watch(view, setup, lambda game: print("Total:", *game.totals, file=sys.stderr))
     if not game.rounds:
         print("pisti: no round of Pişti was seen", file=sys.stderr)
     _print_game(game, options.json)
@@ -85,16 +90,13 @@ def watch(options: Namespace) -> None:
 def track(options: Namespace) -> None:
     from engine.evidence import Arrival
     from pisti import headless
-    from vision.mirror import Mirror, Unmirrored
-    from vision.sources import open_source
 
-    zone, reader = headless.parse_zone(options.zone), _reader(options)
-    with Unmirrored(open_source(options.source), reader, Mirror(options.mirrored)) as source:
+    with _viewing(options) as view:
         events = [
             {"type": "card", "t": e.t, "card": str(e.card), "confidence": round(e.trust * e.candidates[0][1], 3)}
             if isinstance(e, Arrival)
             else {"type": "sweep", "t": e.t}
-            for e in headless.track(source, reader, zone)
+            for e in headless.track(view)
         ]
     lines = [f"{event['t']:7.1f} s  {event.get('card', 'the pile left')}" for event in events]
     print(json.dumps({"events": events}) if options.json else "\n".join(lines) or "No cards were seen.")

@@ -7,7 +7,8 @@ import gzip
 import json
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -85,13 +86,12 @@ def header() -> bytes:
     return json.dumps({"format": FORMAT, "version": VERSION}).encode() + b"\n"
 
 
-def recorded(observations: Iterable[Observation], path: Path) -> Iterator[Observation]:
-    """The same observations, each written to `path` as it passes."""
+@contextmanager
+def recorder(path: Path) -> Iterator[Callable[[Observation], object]]:
+    """A function that adds an observation to a new recording."""
     with gzip.open(path, "wb") as file:
         file.write(header())
-        for seen in observations:
-            file.write(encode(seen))
-            yield seen
+        yield lambda seen: file.write(encode(seen))
 
 
 def is_recording(path: Path) -> bool:

@@ -7,7 +7,8 @@ import pytest
 
 from datasets.films.__main__ import main
 from datasets.films.film import Film
-from datasets.films.plan import Effect, FilmPlan, Mishap
+from datasets.films.mixed import mixed_plan
+from datasets.films.plan import Effect, FilmPlan, Habit, Mishap
 from datasets.films.stage import Kind
 from datasets.material import builtin_material
 from engine.cards import Card
@@ -225,3 +226,34 @@ def test_the_command_writes_a_film_as_long_as_its_truth_says(tmp_path, monkeypat
     truth, video = json.loads((tmp_path / "film.json").read_text()), cv2.VideoCapture(str(tmp_path / "film.mp4"))
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) / 5 == pytest.approx(truth["seconds"], abs=0.25)
     assert len(truth["rounds"][0]["plays"]) == 3
+
+
+def poses_at_landings(film):
+    (truth,), stage = film.truth["rounds"], film.script.stage
+    for card, time in zip(truth["plays"], truth["times"], strict=True):
+        faces = (piece for piece in reversed(stage.at(time)) if piece.kind is Kind.CARD)
+        yield next(piece for piece in faces if piece.which == Card.parse(card)).pose_at(time + 0.01)
+
+
+@pytest.mark.parametrize("habit", Habit)
+def test_each_habit_changes_the_film_and_leaves_the_cards_alone(habit):
+    plain, habitual = (film_of(seed=2, level="lively", habits=habits) for habits in (set(), {habit}))
+    assert plain.truth["rounds"][0]["plays"] == habitual.truth["rounds"][0]["plays"]
+    moments = [time + 0.3 for time in plain.truth["rounds"][0]["times"][10:40:6]]
+    assert any(not np.array_equal(frame_at(plain, time), frame_at(habitual, time)) for time in moments)
+
+
+@pytest.mark.parametrize(("habit", "least", "most"), [("neat", 0, 0.6), ("sprawl", 0.9, 1.01), ("wander", 1.2, 2.6)])
+def test_cards_land_as_far_from_the_middle_as_the_habit_says(habit, least, most):
+    assert least < max(abs(pose.at) for pose in poses_at_landings(film_of(seed=2, habits={habit}))) < most
+
+
+def test_a_riffle_shows_two_dozen_faces_and_a_fade_goes_black():
+    film, _, riffle = with_mishap("riffle", max_plays=1)
+    assert len({card for time in np.arange(0, riffle["end"], 0.03) for card in cards_at(film, time)}) == 24
+    film, _, fade = with_mishap("fade", max_plays=6)
+    assert frame_at(film, fade["start"] + 2).max() == 0 < frame_at(film, fade["start"] + 0.7).max()
+
+
+def test_mixed_plans_cover_every_habit():
+    assert {habit for seed in range(100) for habit in mixed_plan(seed).habits} == set(Habit)

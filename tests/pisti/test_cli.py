@@ -8,11 +8,16 @@ from pathlib import Path
 import cv2
 import pytest
 
+from datasets.films.film import Film
+from datasets.films.plan import FilmPlan
+from datasets.films.writer import write_film
+from datasets.material import builtin_material
 from engine.record import read_record
 from pisti.cli import main
 from pisti.export import as_csv
 from pisti.table import DEMO_FILM
 from tests.support.pictures import table_with
+from tests.support.recordings import DEMO_RECORDING
 from tests.support.tables import DEMO_TRUTH
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -51,12 +56,23 @@ def test_a_record_of_format_1_scores_the_same(run):
 
 def test_watch_scores_a_film_without_torch_or_streamlit():
     script = "import sys, pisti.cli; pisti.cli.main(); assert not {'torch', 'streamlit'} & set(sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script, "watch", DEMO_FILM, "--json"], capture_output=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script, "watch", DEMO_RECORDING, "--json"], capture_output=True, check=True
+    )
     assert json.loads(done.stdout)["totals"] == DEMO_TRUTH["points"]
 
 
+def test_track_records_what_it_sees_in_a_zone_and_replays_it(run, tmp_path):
+    film, recording = tmp_path / "film.mp4", tmp_path / "film.obs"
+    write_film(made := Film(FilmPlan(seed=5, card_width=140, max_plays=2, fps=10), builtin_material()), film)
+    seen = run("track", film, "--zone", "280,70,400,400", "--record", recording, "--json")
+    (truth,) = made.truth["rounds"]
+    assert [event["card"] for event in json.loads(seen)["events"] if "card" in event] == truth["up"] + truth["plays"]
+    assert run("track", recording, "--json") == seen
+
+
 def test_track_reports_each_card_once_and_each_sweep(run):
-    events = json.loads(run("track", DEMO_FILM, "--zone", "340,100,600,520", "--json"))["events"]
+    events = json.loads(run("track", DEMO_RECORDING, "--json"))["events"]
     assert [event["card"] for event in events if event["type"] == "card"] == DEMO_TRUTH["up"] + DEMO_TRUTH["plays"]
     sweeps = [event["t"] for event in events if event["type"] == "sweep"]
     assert sweeps == pytest.approx(DEMO_TRUTH["sweeps"], abs=1)

@@ -8,7 +8,8 @@ from dataclasses import replace
 from engine.evidence import Arrival, Sweep
 from vision.events.outbox import Outbox, Report, differs
 from vision.events.table import FACE, TableMap, share
-from vision.events.tracks import Track, Tracks
+from vision.events.track import Track
+from vision.events.tracks import Tracks
 from vision.observation import Observation
 
 
@@ -21,16 +22,19 @@ def _trust(track: Track) -> float:
 
 
 class AnywhereFollower:
-    def __init__(self, first: Observation, new_id: Callable[[], int]) -> None:
-        self._table, self._outbox = TableMap(first), Outbox(new_id)
-        self._tracks, self._said = Tracks(self._table), list[Track]()
+    def __init__(self, new_id: Callable[[], int]) -> None:
+        self._outbox, self._said = Outbox(new_id), list[Track]()
+        self._table: TableMap | None = None
 
     def finish(self) -> list[Report]:
         return []
 
     def see(self, seen: Observation) -> list[Report]:
-        if seen.blind or seen.cells.shape != self._table.shape:
+        if seen.blind:
             return []
+        if not self._table or self._table.shape != seen.cells.shape:
+            self._table = TableMap(seen)
+            self._tracks = Tracks(self._table)
         if seen.shift:
             self._tracks.shift(seen.shift)
         self._table.see(seen)

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.evidence import Blind
 from vision.events.outbox import Outbox, Report
-from vision.events.table import Cells
+from vision.events.table import FACE, HAND, Cells
 from vision.observation import Observation
 
 _SHORTEST, _SAID_AFTER, _SAID_EVERY = 0.7, 2, 20
@@ -18,6 +18,8 @@ _GAP_SECONDS, _FROZEN_AT_END_SECONDS = 1.3, 10
 _CUT_SECONDS = 8
 _NOTHING_CHANGED = 0.05
 _BLOCK = 5
+# In square card widths: more than one tossed card changes, and it takes a quick camera to tell.
+_LEAST_JUMP, _QUICK_STEP = 2.4, 0.15
 
 
 def _blocks(moving: Cells) -> Cells:
@@ -38,7 +40,7 @@ class Blindness:
         self._outbox, self.since, self.ended_t = outbox, since, -math.inf
         self._said: Blind | None = None
         self._recent: list[tuple[Observation, int]] = []
-        self._blind, self._step = True, 0.0
+        self._blind, self._step, self._moved_t = True, 0.0, math.inf
 
     def see(self, seen: Observation, card_width: float) -> None:
         step_before, self._step = self._step or seen.step / 2 * (seen.step < 5), seen.step
@@ -75,6 +77,7 @@ class Blindness:
         self._outbox.add(Report(Blind(id=self._outbox.new_id(), t=t, seconds=0, late_start=True)))
 
     def _begin(self, since: float) -> None:
+        self._moved_t = math.inf
         self.since, self._blind, self._recent = since if self.since is None else self.since, True, []
 
     def _say(self, t: float, ongoing: bool = False, hidden: float = 1) -> None:
@@ -88,14 +91,20 @@ class Blindness:
         if len(self._recent) < 3:
             return None
         (before, moved_before), (jump, moved), (after, moved_after) = self._recent
-        least = 0.6 * card_width**2
-        if jump.step > 0.15 or moved < least + min(moved_before, moved_after) or moved > 0.25 * jump.cells.size:
+        least, still_since = _LEAST_JUMP * card_width**2, self._moved_t
+        self._moved_t = jump.t if moved > _BLOCK else min(self._moved_t, before.t)
+        if jump.step > _QUICK_STEP:
+            return None
+        if jump.t - still_since > _SAID_AFTER and least + 3 * moved_after < moved < 0.5 * jump.cells.size:
+            # Nothing starts at full speed and then slows down, but a picture that was frozen seems to.
+            return still_since if np.count_nonzero(jump.moving & (before.surfaces == FACE)) > least / 8 else None
+        if moved < least + max(moved_before, moved_after) or moved > 0.25 * jump.cells.size:
             return None
         blocks = _blocks(jump.moving)
         if blocks[blocks > 0.6 * _BLOCK**2].sum() < 0.4 * moved:
             return None
-        sudden = blocks * ~_near(_blocks(before.moving) + _blocks(after.moving))
+        sudden = blocks * ~_near(_blocks(before.moving | after.moving | (before.surfaces >= HAND)))
         # A knock makes single cells flicker all over, and an arm may dart in from the edge.
-        if sudden[1:-1, 1:-1][sudden[1:-1, 1:-1] > 0.4 * _BLOCK**2].sum() < least:
+        if sudden[1:-1, 1:-1][sudden[1:-1, 1:-1] > 0.4 * _BLOCK**2].sum() < least / 2:
             return None
-        return jump.t - (jump.frozen if jump.frozen > _SAID_AFTER else _CUT_SECONDS)
+        return jump.t - _CUT_SECONDS

@@ -8,8 +8,18 @@ from collections.abc import Iterable
 import numpy as np
 
 from vision.events.table import FACE, TableMap
-from vision.events.tracks import GONE, Track
+from vision.events.track import GONE, Track
+from vision.events.tracks import Tracks
 from vision.events.weights import Cues
+
+
+def _is_elsewhere(card: Track, tracks: Tracks) -> bool:
+    """Whether the card has since been read clearly at some distance from where it lay."""
+    return card.sureness > 0.9 and any(
+        other.card == card.card and other.first_t > card.last_t and other.sureness > 0.95
+        and abs(other.centre - card.centre) > 1.8 * tracks.width
+        for other in tracks.all
+    )  # fmt: skip
 
 
 class Pile:
@@ -35,9 +45,9 @@ class Pile:
         self.cards.append(track)
         track.in_pile = True
 
-    def note_play(self, track: Track) -> None:
-        """A card that is believed draws the pile's usual place towards itself."""
-        self.plays, self.played_t = self.plays + 1, max(self.played_t, track.landed_t)
+    def note_play(self, track: Track, first: bool) -> None:
+        """It draws the pile's usual place towards itself, and the `first` of a round sets that place."""
+        self.plays, self.played_t = 1 if first else self.plays + 1, max(self.played_t, track.landed_t)
         self.place += (track.centre - self.place) * max(0.2, 1 / self.plays)
 
     def sweep(self, t: float, taken: list[Track]) -> None:
@@ -49,27 +59,30 @@ class Pile:
             t,
         )
 
-    def put_back(self, cards: list[Track]) -> None:
+    def put_back(self, cards: list[Track], t: float) -> None:
         self.cards, self.captured = cards + self.cards, [track for track in self.captured if track not in cards]
         for track in cards:
-            track.in_pile, track.gone_t = True, None
+            track.in_pile, track.gone_t, track.last_t = True, None, t
 
-    def leaving(self, table: TableMap, newcomer: Track | None = None) -> Cues | None:
-        """The cues that the pile, or all that lay there before `newcomer`, has been taken. None if nothing lay there."""
+    def leaving(self, table: TableMap, tracks: Tracks, newcomer: Track | None = None) -> Cues | None:
+        """The cues that the pile, or what lay there before `newcomer`, was taken. None if nothing lay there."""
         before = newcomer.landed_t - 0.2 if newcomer else math.inf
         cards = [track for track in self.believed if len(track.cells) and track.landed_t < before]
         if not cards:
             return None
         bare = table.bare_t > cards[-1].landed_t
         # What the newcomer hides, and was not seen bare before, says nothing either way.
-        telling = np.ones_like(bare)
+        # A card that shows again was only under a hand of the table's colour.
+        telling, shows_again = np.ones_like(bare), table.on_cards.copy()
         if newcomer:
+            shows_again[newcomer.cells] = False
             telling[newcomer.cells] = bare[newcomer.cells]
         cleared, faces = [], 0.0
         for track in cards:
             cells = track.cells[telling[track.cells]]
-            seen_bare = np.count_nonzero(table.bare_t[cells] > max(cards[-1].landed_t, track.last_t))
-            cleared.append(int(seen_bare) / max(len(cells), 0.5 * len(track.cells)))
+            was_bare = table.bare_t[cells] > max(cards[-1].landed_t, track.last_t)
+            seen_bare = np.count_nonzero(was_bare & ~shows_again[cells])
+            cleared.append(int(seen_bare) / max(len(cells), 0.3 * len(track.cells)))
             faces += table.share(cells, FACE)
         left = [track.visible and share < GONE for track, share in zip(cards, cleared, strict=True)]
         return {
@@ -79,5 +92,7 @@ class Pile:
             "top_in_sight": left[-1],
             "faces_left": faces / len(cards),
             "read_since": newcomer is not None and any(track.last_t >= newcomer.landed_t for track in cards),
+            "seen_elsewhere": any(_is_elsewhere(card, tracks) for card in cards),
+            "white_on_white": max(newcomer.looks_bare, cards[-1].looks_bare) if newcomer else 0,
             "never_let_go": all(track.in_hand for track in cards),
         }

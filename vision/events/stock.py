@@ -5,10 +5,11 @@ from __future__ import annotations
 from engine.evidence import BottomCard, StockGone
 from vision.events.cues import under_backs
 from vision.events.outbox import Outbox, Report
-from vision.events.table import TableMap
-from vision.events.tracks import Track, Tracks
+from vision.events.table import TABLE, TableMap
+from vision.events.track import GONE, Track
+from vision.events.tracks import Tracks
 
-_LEAST_REST_SECONDS, _GONE_SECONDS = 1.5, 2
+_LEAST_REST_SECONDS, _GONE_SECONDS = 1.5, 1
 _TRUST = 0.9
 # No last deal comes before this many cards have been played, whatever the number of players.
 _EARLIEST_LAST_DEAL = 26
@@ -18,15 +19,17 @@ class Stock:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox = outbox
         self._bottom: Track | None = None
-        self._plays = 0
+        self._there_t = 0.0
+        self._plays: int | None = None
 
-    def new_round(self) -> None:
-        self._bottom, self._plays = None, 0
-
-    def note_play(self, t: float, table: TableMap, tracks: Tracks, dealt_in_sight: bool) -> None:
-        """As play begins there is no marker yet, so a face under backs can only be the bottom card."""
+    def note_play(self, t: float, table: TableMap, tracks: Tracks, first: bool) -> None:
+        """Just after the `first` card there is no marker yet, so a face under backs can only be the bottom card."""
+        if first:
+            self._bottom, self._plays = None, 0
+        if self._plays is None:
+            return
         self._plays += 1
-        if self._plays != 2 or not dealt_in_sight:
+        if self._plays != 2:
             return
         lying = [
             track for track in tracks.all
@@ -38,10 +41,14 @@ class Stock:
             evidence = BottomCard(id=self._outbox.new_id(), t=t, candidates=bottom.candidates, trust=_TRUST)
             self._outbox.add(Report(evidence), pressing=False)
 
-    def see(self, t: float, tracks: Tracks) -> None:
-        if not (bottom := self._bottom) or bottom.gone_t is None or t - bottom.gone_t < _GONE_SECONDS:
+    def see(self, t: float, table: TableMap, tracks: Tracks) -> None:
+        if not (bottom := self._bottom):
             return
-        moved = (track for track in tracks.all if track.card == bottom.card and track.visible and not track.in_pile)
-        self._bottom = next((track for track in moved if track.gone_t is None), None)
-        if not self._bottom and self._plays >= _EARLIEST_LAST_DEAL:
-            self._outbox.add(Report(StockGone(id=self._outbox.new_id(), t=t, trust=_TRUST)), pressing=False)
+        twins = (track for track in tracks.all if track.card == bottom.card and track.visible and not track.in_pile)
+        self._bottom = bottom = next((track for track in twins if track.gone_t is None), bottom)
+        if table.share(bottom.cells, TABLE) < GONE:
+            self._there_t = t
+        elif t - self._there_t > _GONE_SECONDS:
+            self._bottom = None
+            if (self._plays or 0) >= _EARLIEST_LAST_DEAL:
+                self._outbox.add(Report(StockGone(id=self._outbox.new_id(), t=t, trust=_TRUST)), pressing=False)

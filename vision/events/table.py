@@ -37,12 +37,14 @@ class TableMap:
         self.surfaces = first.surfaces.ravel()
         self.covered: Cells = self.surfaces >= HAND
         self.showing = self.surfaces.tobytes()
+        self.on_cards: Cells = (self.surfaces != TABLE) & ~self.covered
         self._advances = deque[_Advance]()
 
     def see(self, seen: Observation) -> None:
         cells, covered_before = seen.cells.ravel(), self.covered
         self.surfaces, moving = cells & (MOVING - 1), cells >= MOVING
         self.covered, self.showing = self.surfaces >= HAND, self.surfaces.tobytes()
+        self.on_cards = (self.surfaces != TABLE) & ~self.covered
         self.bare_t[self.surfaces == TABLE] = seen.t
         self.back_t[self.surfaces == BACK] = seen.t
         self.moved_t[moving] = seen.t
@@ -76,6 +78,10 @@ class TableMap:
 
     def share(self, cells: Cells, surface: int) -> float:
         return share(self.surfaces[cells] == surface)
+
+    def handled(self, cells: Cells, t: float) -> Cells:
+        """Which of `cells` are covered by something that has moved in the last second."""
+        return np.asarray(self.covered[cells] & (self.moved_t[cells] > t - 1))
 
     def depth(self, place: complex) -> float:
         """How far inside the picture's edge a place is."""

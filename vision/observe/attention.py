@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array
-from vision.observe.changes import Window, grown
+from vision.observe.changes import grown
+from vision.observe.grid import Window
 from vision.reading import Reading
 from vision.reading.types import BEST_SIZE
 
@@ -19,13 +20,17 @@ from vision.reading.types import BEST_SIZE
 _PIXELS_A_SECOND, _MOST_SAVED = 330_000, 1_500_000
 # A place's heat counts its recent looks. Each beyond the first few makes it wait this many seconds for the next.
 _COOLING_SECONDS, _FREE_LOOKS, _WAIT_PER_LOOK = 1.5, 3.5, 0.1
-_LEAST_SPOTS = 5
+_LEAST_SPOTS, _SOLID_SHARE = 5, 0.15
 # In card widths: the margin round a change, and the least side of a window.
 _MARGIN, _LEAST_SIDE = 0.3, 1.7
 _DIAGONAL, _USUAL_INDEX = 1.3, 0.15
 _SMALLEST_CARD_SEEN, _LARGEST_CARD_NEEDED, _MOST_ENLARGEMENT = 64, 100, 1.5
 _SURE = 0.9
 _SEARCH_AFTER_SECONDS, _SEARCH_EVERY_SECONDS = 15, 2
+
+
+def _core(mask: Array) -> Array:
+    return cv2.erode(mask.view(np.uint8), np.ones((3, 3), np.uint8))
 
 
 class CardSize:
@@ -70,7 +75,7 @@ class Attention:
         self._heat, self._looked_t = np.zeros(shape, np.float32), np.full(shape, -math.inf)
         self._saved, self._t = float(_MOST_SAVED), -math.inf
 
-    def windows(self, t: float, landed: Array, others: Array, card_spots: float) -> Iterator[Window]:
+    def windows(self, t: float, changed: Array, landed: Array, others: Array, card_spots: float) -> Iterator[Window]:
         """Call `spend` for each window before taking the next. `card_spots` is a card's width."""
         self._saved = min(_MOST_SAVED, self._saved + _PIXELS_A_SECOND * (t - self._t))
         self._heat *= math.exp((self._t - t) / _COOLING_SECONDS)
@@ -85,14 +90,15 @@ class Attention:
             spots = due[window] & (labels[window] == label)
             urgent = np.count_nonzero(spots & landed[window]) >= _LEAST_SPOTS
             if urgent or np.count_nonzero(spots) >= 3 * _LEAST_SPOTS:
-                heats = self._heat[window][spots]
+                # A shaking camera or a swaying hand changes edges only. A card that is played changes an area.
+                solid = urgent and np.count_nonzero(_core(changed[window])) > _SOLID_SHARE * card_spots**2
+                heats = self._heat[window][spots] / (2.5 if solid else 1)
                 waited = t - self._looked_t[window][spots]
                 if np.count_nonzero(waited > _WAIT_PER_LOOK * (heats - _FREE_LOOKS)) >= _LEAST_SPOTS:
-                    wanted.append((not urgent, float(heats.mean()), window))
-        for place, (patient, heat, window) in enumerate(sorted(wanted, key=lambda want: want[:2])):
+                    wanted.append((0.07 * float(heats.mean()) + 0.3 * (not urgent) + 0.3 * (not solid), window))
+        for reserve, window in sorted(wanted, key=lambda want: want[0]):
             # The last of the savings are kept for cards that land where little has happened of late.
-            needed = _MOST_SAVED * min(0.9, 0.07 * heat + 0.3 * patient + 0.05 * place)
-            if self._saved > needed - 0.25 * _MOST_SAVED:
+            if self._saved > _MOST_SAVED * (min(0.95, reserve) - 0.3):
                 yield self._widened(window, round(_LEAST_SIDE * card_spots))
 
     def spend(self, window: Window, pixels: float) -> None:

@@ -9,6 +9,7 @@ from engine.evidence import Surface
 from vision.geometry import Array
 from vision.observation import MOVING, UNREAD, Shift
 from vision.observe import light
+from vision.observe.grid import Window
 from vision.observe.steadying import warped
 
 _LEAST_CHANGE, _CHANGE_SHARE = 7, 0.08
@@ -18,7 +19,6 @@ _PAPER_SHADE, _CLOTH_SHADE, _PAPER_TINT, _INK = 0.55, 0.72, 0.13, 0.17
 # How long a change must rest, or last, before it is worth a look. Paper that rests is looked at without waiting.
 _RESTING_SECONDS, _ARM_SECONDS, _PATIENT_SECONDS = 0.35, 2, 0.25
 _PASSING_SECONDS, _BARE_SECONDS = 0.3, 3
-Window = tuple[slice, slice]
 
 
 def _square(side: int) -> Array:
@@ -59,11 +59,12 @@ class Changes:
         self._patient_t = self._learned_t = t - 1.0
         self._moved_t, self._same_t = np.full(shape, t - 1.0), np.full(shape, t)
         self._paper = np.full(3, np.percentile(first, 99.5))
-        self._gain = 1.0
+        self._gain, self._light_changed = 1.0, False
 
     def update(self, t: float, spots: Array, card_spots: float) -> bool:
         """Compare a frame with the pictures kept. False, with nothing learned, if it is not the same view at all."""
         gains = light.gains(self._looked, spots)
+        self._light_changed = abs(gains[1] / self._gain - 1) > _CHANGE_SHARE
         self._gain = float(gains[1])
         if not 1 / _MOST_GAIN < self._gain < _MOST_GAIN:
             return False
@@ -100,6 +101,7 @@ class Changes:
         if np.count_nonzero(still_changed) > 0.55 * np.count_nonzero(changed):
             return changed
         self._looked, self._bare, self.now = looked, bare, before
+        self._light_changed = True
         return still_changed
 
     @staticmethod
@@ -176,12 +178,12 @@ class Changes:
         )
 
     def cells(self) -> Array:
-        """The grid of an observation. A cell has changed, or moves, if half of its spots do."""
+        """The grid of an observation. A cell has changed, or moves, if half of its spots do and the light is steady."""
         changed, moving = (
             cv2.resize(mask.view(np.uint8) * np.uint8(4), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) >= 2
             for mask in (self.changed, self.moving)
         )
         cells = self.surfaces[::2, ::2].copy()
         cells[changed] = UNREAD
-        cells[moving] += MOVING
+        cells[moving & (not self._light_changed)] += MOVING
         return cells

@@ -1,0 +1,124 @@
+"""Fit the tracker's weights on generated play, and write them to vision/events/weights.json.
+
+Each weight is drawn towards its value in prior_weights.json, so a cue that the films seldom show keeps a sensible one.
+The cues depend on earlier decisions, so following and fitting take turns.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from benchmarks.recordings import Recorded, Truth, recorded
+from datasets.films.mixed import mixed_plan
+from datasets.films.plan import FilmPlan, Level
+from engine.cards import Card
+from vision.events import Follower
+from vision.events.track import Track
+from vision.events.weights import FILE, Cues, Weights
+from vision.recording import replay
+
+PRIOR = Path(__file__).with_name("prior_weights.json")
+_PRIOR_SPREAD, _TURNS, _NEWTON_STEPS = 0.5, 2, 12
+_SEEDS = *range(1, 13), *range(21, 28)
+Sets = Mapping[str, Mapping[str, float]]
+
+
+class Example(NamedTuple):
+    cues: Cues
+    true: bool
+
+
+class Listener(Weights):
+    """Remembers the first and the last cues that each subject was weighed by."""
+
+    def __init__(self, sets: Sets) -> None:
+        super().__init__(sets)
+        self.heard: dict[str, dict[object, tuple[Cues, Cues]]] = defaultdict(dict)
+
+    def probability(self, question: str, subject: object, cues: Cues) -> float:
+        key = round(2 * subject) / 2 if question == "sweep" and isinstance(subject, float) else subject
+        self.heard[question][key] = self.heard[question].get(key, (cues,))[0], cues
+        return super().probability(question, subject, cues)
+
+
+def fitting_plan(seed: int) -> FilmPlan:
+    """Short, since many tables teach more than many plays at one. A third have cards that are never seen."""
+    return replace(mixed_plan(seed), max_plays=20, level=Level.LIVELY if seed % 3 else Level.ROUGH)
+
+
+def _was_played(track: Track, truth: Truth) -> bool:
+    for played in truth["rounds"]:
+        dealt = max((span["end"] for name, span in truth["mishaps"].items() if name == "riffle"), default=0)
+        spans = [(card, dealt, played["times"][0] - 1) for card in played["up"]]
+        spans += [(card, t - 0.6, t + 1.2) for card, t in zip(played["plays"], played["times"], strict=True)]
+        if any(a < track.landed_t < b and track.likelihoods.get(Card.parse(card), 0) > 0.05 for card, a, b in spans):
+            return True
+    return False
+
+
+def _examples(film: Recorded, sets: Sets) -> Iterator[tuple[str, Example]]:
+    listener = Listener(sets)
+    follower = Follower(itertools.count(1).__next__, weights=listener)
+    for seen in replay(film.path):
+        follower.see(seen)
+    rounds = film.truth["rounds"]
+    sweeps = [t for played in rounds for t in played["sweeps"]]
+    hidden = [played["times"][turn] for played in rounds for turn in played["unseen"] if turn not in played["captures"]]
+    for question, subjects in listener.heard.items():
+        for subject, (first, last) in subjects.items():
+            if isinstance(subject, Track):
+                # A second track of a card that was played is wrong only if the first has been reported.
+                repeats = max(last["in_pile_already"], last["captured_already"]) > 0.5
+                true = _was_played(subject, film.truth) and not repeats
+            elif isinstance(subject, float):
+                times, early, late = (sweeps, 0.5, 1.8) if question == "sweep" else (hidden, 0.7, 0.5)
+                true = any(t - early < subject < t + late for t in times)
+            yield question, Example(last, true)
+            if question == "play" and first != last:
+                yield question, Example(first, true)
+
+
+def fitted(examples: list[Example], prior: Mapping[str, float]) -> dict[str, float]:
+    """The likeliest logistic weights under a normal prior, by Newton's method."""
+    cues = np.array([[example.cues.get(name, name == "base") for name in prior] for example in examples], float)
+    cues, truths = cues.reshape(-1, len(prior)), np.array([example.true for example in examples])
+    start = weights = np.array(list(prior.values()), float)
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(-cues @ weights))
+        slope = cues.T @ (chances - truths) + (weights - start) / _PRIOR_SPREAD**2
+        curvature = (cues.T * (chances * (1 - chances))) @ cues + np.eye(len(prior)) / _PRIOR_SPREAD**2
+        weights = weights - 0.6 * np.linalg.solve(curvature, slope)
+    return {name: round(float(weight), 2) for name, weight in zip(prior, weights, strict=True)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, nargs="+", default=_SEEDS)
+    parser.add_argument("--material", type=Path, default=Path("runs/material"), help="the training material's folder")
+    parser.add_argument("--recordings", type=Path, default=Path("runs/fit"), help="where recordings are kept")
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    films = [recorded(options.recordings / f"{n}.obs", fitting_plan(n), options.material) for n in options.seeds]
+    prior = sets = json.loads(PRIOR.read_text(encoding="utf-8"))
+    for _ in range(_TURNS):
+        examples: dict[str, list[Example]] = defaultdict(list)
+        for question, example in itertools.chain.from_iterable(_examples(film, sets) for film in films):
+            examples[question].append(example)
+        sets = {question: fitted(examples[question], weights) for question, weights in prior.items()}
+    for question, some in examples.items():
+        print(f"{question}: {len(some)} examples, {sum(example.true for example in some)} true")
+    FILE.write_text(json.dumps(sets, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

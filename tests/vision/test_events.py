@@ -1,0 +1,93 @@
+"""Recordings of generated films through the follower."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.films import grade, score
+from benchmarks.fit import Example, fitted
+from benchmarks.recordings import Recorded
+from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, Lull, StockGone, Sweep
+from tests.support.recordings import DEMO_RECORDING, DEMO_TRUTH, believed, names, recording
+from vision.observation import UNREAD
+from vision.recording import replay
+
+DEMO = DEMO_TRUTH["rounds"][0]
+
+
+def of_kind(kind, evidence):
+    return [item for item in evidence if isinstance(item, kind)]
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return list(replay(DEMO_RECORDING))
+
+
+@pytest.mark.parametrize("name", ["sprawl", "wander", "hand-held", "taken-back"])
+def test_each_play_and_sweep_is_reported_once_whatever_the_habits(name):
+    film = recording(name)
+    evidence, (truth,) = believed(replay(film.path)), film.truth["rounds"]
+    assert names(evidence) == truth["up"] + truth["plays"]
+    assert [sweep.t for sweep in of_kind(Sweep, evidence)] == pytest.approx(truth["sweeps"], abs=1.2)
+    assert of_kind(Arrival, evidence)[0].turned
+
+
+def test_a_late_start_is_admitted_and_begins_with_the_top_card():
+    film = recording("late-start")
+    evidence, (truth,) = believed(replay(film.path)), film.truth["rounds"]
+    assert evidence[0].late_start
+    assert names(evidence) == [card for turn, card in enumerate(truth["plays"]) if turn not in truth["unseen"]]
+
+
+def test_a_lively_round_is_scored_exactly_with_no_question():
+    counts = grade(score(Recorded(DEMO_RECORDING, DEMO_TRUTH)), DEMO_TRUTH)
+    assert (counts["exact"], counts["questions"]) == (1, 0)
+
+
+def test_a_round_with_three_cards_never_seen_is_scored_exactly():
+    film = recording("rough")
+    assert grade(score(film), film.truth)["exact"] == 1
+
+
+def test_a_card_kept_under_the_hand_until_the_next_covers_it_is_reported_unread():
+    film = recording("rough")
+    (truth,) = film.truth["rounds"]
+    hidden = [truth["times"][turn] for turn in truth["unseen"] if turn not in truth["captures"]]
+    unread = [item.t for item in of_kind(Arrival, believed(replay(film.path))) if not item.card]
+    assert unread and all(min(abs(t - landed) for landed in hidden) < 0.6 for t in unread)
+
+
+def test_the_bottom_card_the_last_deal_and_the_end_are_reported(demo):
+    evidence = believed(demo)
+    assert [str(item.card) for item in of_kind(BottomCard, evidence)] == [DEMO["bottom"]]
+    assert DEMO["times"][31] < of_kind(StockGone, evidence)[0].t < DEMO["times"][34]
+    assert isinstance(evidence[-1], Lull) and evidence[-1].seconds == LONG_LULL
+
+
+def test_the_same_cards_count_again_in_the_next_round(demo):
+    again = [replace(seen, t=seen.t + demo[-1].t + 0.1, step=seen.step or 0.1) for seen in demo]
+    assert names(believed(demo + again)) == 2 * (DEMO["up"] + DEMO["plays"])
+
+
+def test_a_source_that_ends_in_the_dark_ends_with_blind_time(demo):
+    lit = list(itertools.takewhile(lambda seen: seen.t < DEMO["times"][5] + 0.5, demo))
+    dark = replace(lit[-1], cells=np.full_like(lit[-1].cells, UNREAD), looked=(), indices=(), blind=True, step=0.25)
+    (spell,) = of_kind(Blind, believed(lit + [replace(dark, t=dark.t + n / 4) for n in range(1, 121)]))
+    assert not spell.ongoing and spell.seconds == pytest.approx(30, abs=0.5)
+
+
+def test_a_gap_between_frames_is_blind_time(demo):
+    start, end = DEMO["times"][5] + 0.5, DEMO["times"][10] - 0.6
+    before, after = [seen for seen in demo if seen.t < start], [seen for seen in demo if seen.t > end]
+    (spell,) = of_kind(Blind, believed([*before, replace(after[0], step=after[0].t - before[-1].t), *after[1:200]]))
+    assert spell.seconds == pytest.approx(end - start, abs=0.6)
+
+
+def test_fitting_finds_the_weights_that_made_the_examples():
+    rng = np.random.default_rng(0)
+    examples = [Example({"cue": cue}, rng.random() < 1 / (1 + np.exp(1 - 3 * cue))) for cue in rng.random(4000)]
+    weights = fitted(examples, {"base": 0, "cue": 0, "never shown": -2})
+    assert weights == pytest.approx({"base": -1, "cue": 3, "never shown": -2}, abs=0.3)

@@ -1,0 +1,173 @@
+"""Weigh each card that turns up as a play, and report the plays in order."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from engine.evidence import Arrival
+from vision.events.cues import play_cues
+from vision.events.outbox import WITHDRAWN, Report, differs
+from vision.events.scene import CERTAIN, WORTH_SAYING, Scene
+from vision.events.stock import Stock
+from vision.events.sweeps import Sweeps
+from vision.events.table import BACK
+from vision.events.track import FREE_SECONDS, Track
+
+# A likely card is reported at once, and a doubtful one only when the next thing happens, so that the order holds.
+_AT_ONCE, _SOON, _SOON_SECONDS = 0.6, 0.35, 0.5
+_OPEN_SECONDS, _DEAL_SECONDS = 3, 3
+_FACE_DOWN_SECONDS, _FACE_DOWN_TRUST = 0.7, 0.9
+
+
+class Plays:
+    """With `may_start_late`, a first card that was not turned up means that play was already under way."""
+
+    def __init__(self, scene: Scene, may_start_late: bool) -> None:
+        self._scene, self._may_start_late = scene, may_start_late
+        self.sweeps, self.stock = Sweeps(scene, self._report_swept), Stock(scene.outbox)
+        self._face_down: Arrival | None = None
+        self._said_t = self._face_t = -math.inf
+
+    def weigh(self, t: float) -> None:
+        self.sweeps.take_back()
+        cards = self._open_cards(t)
+        for track in cards:
+            if track.now or not self._is_decided(track, t):
+                self._weigh(track, t)
+        if due := [track for track in cards if not track.said and track.trust > self._enough(track, t)]:
+            self.report_waiting(t, until=due[-1])
+        self._watch_for_face_down(t)
+
+    def report_waiting(self, t: float, until: Track | None = None) -> None:
+        for track in self._open_cards(t):
+            lies_on_top = track.trust > CERTAIN and track.visible and track.whole
+            if self._is_due(track) or (lies_on_top and not track.said):
+                self._report(track, t)
+            if track is until:
+                break
+
+    @staticmethod
+    def _enough(track: Track, t: float) -> float:
+        return _AT_ONCE if t - track.landed_t < _SOON_SECONDS else _SOON
+
+    def _is_due(self, track: Track) -> bool:
+        in_order = track.landed_t >= self._said_t - 0.1
+        return in_order and not track.said and track.trust > WORTH_SAYING
+
+    def _open_cards(self, t: float) -> list[Track]:
+        """The cards of which there may be more to say, in the order of their coming."""
+        latest = self._scene.pile.cards[-3:]
+        cards = [
+            track
+            for track in self._scene.tracks.all
+            if track.birth and (track in latest or (not track.said and t - track.landed_t < _OPEN_SECONDS))
+        ]
+        return sorted(cards, key=lambda track: (track.landed_t, track.whole))
+
+    def _is_decided(self, track: Track, t: float) -> bool:
+        if not track.said:
+            return track.trust < 0.003 and t > track.last_t + 0.5
+        if track is self._scene.pile.top:
+            return (
+                len(track.corner_cells) == len(track.corners)
+                and track.visible
+                and track.free_seconds >= FREE_SECONDS
+                and t - track.landed_t > 1
+            )
+        return track.trust > 0.5 and track.gone_t is None and t - self._said_t > 0.5
+
+    def _weigh(self, track: Track, t: float) -> None:
+        scene = self._scene
+        track.trust = scene.weights.probability(
+            "play", track, play_cues(track, t, scene.table, scene.tracks, scene.pile)
+        )
+        if old := track.said:
+            turned = old.turned or (not track.counted and self._is_turned(track))
+            new = replace(old, candidates=track.candidates, trust=round(max(WITHDRAWN, track.trust), 3), turned=turned)
+            if differs(old, new):
+                track.said, confirms = new, (new.card, new.trust > 0.5) == (old.card, old.trust > 0.5)
+                pictured = track.centre if track.now and track is scene.pile.top else None
+                scene.outbox.add(Report(new, pictured, t), pressing=not confirms)
+            self._count(track, t)
+
+    def _is_turned(self, track: Track) -> bool:
+        """Whether it is the first face on face-down cards, after a pause for the deal."""
+        pile, width = self._scene.pile, self._scene.tracks.width
+        near = [
+            other for other in pile.believed if other is not track and abs(other.centre - track.centre) < 1.5 * width
+        ]
+        quiet = track.landed_t - max(pile.swept_t, pile.played_t) > _DEAL_SECONDS
+        return bool(track.birth["on_backs"] > 0.5 and quiet and not near and not track.birth["crowded"])
+
+    def _count(self, track: Track, t: float) -> None:
+        """Take a reported card for a play, once it is believed and has been put down."""
+        scene = self._scene
+        if track.counted or track.trust <= 0.5 or not track.said:
+            return
+        self._said_t = max(self._said_t, track.landed_t)
+        if not track.in_hand:
+            track.counted = True
+            scene.pile.note_play(track, first=track.said.turned)
+            self.stock.note_play(t, scene.table, scene.tracks, first=track.said.turned)
+
+    def _report(self, track: Track, t: float) -> None:
+        scene = self._scene
+        if self.sweeps.look_under(track, t):
+            scene.reaches.forget()
+        scene.blindness.close()
+        turned = self._is_turned(track)
+        if track.trust > 0.5:
+            backs_near = scene.table.share(scene.table.disc(track.centre, 1.5 * scene.tracks.width), BACK) > 0.05
+            if self._may_start_late and not turned and (track.birth["unwatched"] or not backs_near):
+                scene.blindness.late_start(track.landed_t)
+            self._may_start_late = False
+            if not turned and not self._face_down:
+                self._report_hidden(track)
+            scene.reaches.forget()
+        self._say(track, turned)
+        self._count(track, t)
+
+    def _report_swept(self, t: float, when: float) -> None:
+        """Cards that were only glimpsed, and have left with the pile."""
+        for track in [track for track in self._open_cards(t) if track.landed_t <= when]:
+            self._weigh(track, t)
+            if self._is_due(track) and not (track.visible and track.gone_t is None):
+                self._say(track)
+        self._face_down, self._said_t = None, max(self._said_t, when - 0.3)
+
+    def _say(self, track: Track, turned: bool = False) -> None:
+        outbox = self._scene.outbox
+        arrival = self._face_down or Arrival(
+            id=outbox.new_id(), t=track.landed_t, direction=track.direction, turned=turned
+        )
+        track.said, self._face_down = replace(arrival, candidates=track.candidates, trust=round(track.trust, 3)), None
+        outbox.add(Report(track.said, track.centre, track.last_t))
+        self._scene.pile.add(track)
+
+    def _report_hidden(self, track: Track) -> None:
+        """A card that a hand kept covered until this one came, or that could not be read."""
+        scene = self._scene
+        if not scene.pile.plays or not (reach := scene.reaches.before(track)):
+            return
+        if reach.lasted_until(track):
+            track.direction, _ = scene.table.approach(
+                track.centre, scene.tracks.width, reach.start + 0.25, track.landed_t
+            )
+        trust = scene.weights.probability("hidden", reach.start, reach.cues(track, scene.pile))
+        if trust > 2 * WORTH_SAYING:
+            hidden = Arrival(id=scene.outbox.new_id(), t=reach.start, trust=round(trust, 3), direction=reach.direction)
+            scene.outbox.add(Report(hidden, reach.place, reach.end))
+
+    def _watch_for_face_down(self, t: float) -> None:
+        """A back that stays on a lone card is a bluff."""
+        scene, cards = self._scene, self._scene.pile.believed
+        if len(cards) != 1 or not cards[0].counted or scene.table.share(cards[0].cells, BACK) < 0.45:
+            self._face_t = t
+        elif t - self._face_t > _FACE_DOWN_SECONDS and not self._face_down and not cards[0].birth.get("on_backs"):
+            scene.blindness.close()
+            direction = scene.reaches.last_direction(self._face_t - 2, before=t)
+            self._face_down = Arrival(
+                id=scene.outbox.new_id(), t=self._face_t, trust=_FACE_DOWN_TRUST, direction=direction, face_down=True
+            )
+            scene.outbox.add(Report(self._face_down, cards[0].centre, t))

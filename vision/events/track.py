@@ -1,0 +1,114 @@
+"""One card's stay at one place on the table: its corners, its name pooled over looks, and how it lay."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.cards import DECK, Card
+from engine.evidence import Arrival
+from vision.events.table import Cells, TableMap, share
+from vision.observation import Index
+
+_UNLISTED, _VIEWS_KEPT = 2e-4, 10
+# The share of its cells that must be bare for a card to have gone, and how long it must lie clear of hands to be free.
+GONE, FREE_SECONDS = 0.7, 0.25
+
+
+@dataclass(eq=False)
+class Track:
+    """`landed_t` is when it came to its present place, and `cells` are those in which its face showed."""
+
+    first_t: float
+    likelihoods: dict[int, float]
+    card: int
+    landed_t: float = 0
+    last_t: float = -math.inf
+    centre: complex = 0
+    anchor: complex | None = None
+    corners: list[Index] = field(default_factory=list)
+    corner_cells: list[int] = field(default_factory=list)
+    now: list[Index] = field(default_factory=list)
+    views: list[Index] = field(default_factory=list)
+    cells: Cells = field(default_factory=lambda: np.zeros(0, int))
+    surround: Cells = field(default_factory=lambda: np.zeros(0, int))
+    looks: int = 0
+    moves: int = 0
+    twitches: int = 0
+    sureness: float = 0
+    # The share of it that passes for the bare table, as white paper does on a white cloth.
+    looks_bare: float = 0
+    # Both ends have shown at once; it was read twice in one place; a look at its place no longer finds it.
+    whole: bool = False
+    whole_t: float = -math.inf
+    clear_t: float = -math.inf
+    stayed: bool = False
+    vanished: bool = False
+    visible: bool = True
+    rested_seconds: float = 0
+    free_seconds: float = 0
+    gone_t: float | None = None
+    # Filled in by whoever follows the play.
+    birth: dict[str, float] = field(default_factory=dict)
+    direction: float | None = None
+    trust: float = 0
+    lifted_t: float = -math.inf
+    left_t: float = -math.inf
+    in_pile: bool = False
+    opens_pile: bool = False
+    counted: bool = False
+    said: Arrival | None = None
+
+    @classmethod
+    def remembered(cls, card: int) -> Track:
+        """A card of the pile from before a restart, whose place is not known."""
+        return cls(
+            -math.inf,
+            {card: 1},
+            card,
+            -math.inf,
+            sureness=1,
+            whole=True,
+            visible=False,
+            trust=1,
+            in_pile=True,
+            counted=True,
+        )
+
+    @property
+    def candidates(self) -> tuple[tuple[Card, float], ...]:
+        best = sorted(self.likelihoods.items(), key=lambda entry: -entry[1])[:4]
+        return tuple((Card(card), round(likelihood, 4)) for card, likelihood in best if likelihood > 0.002)
+
+    @property
+    def in_hand(self) -> bool:
+        """Whether it opened a pile and has yet to be let go of, as a card is while it is turned up."""
+        return self.opens_pile and self.rested_seconds < 0.5 and not self.free_seconds
+
+    def likeness(self, other: Track) -> float:
+        """The probability that the two have the same name."""
+        return sum(likelihood * other.likelihoods.get(card, 0) for card, likelihood in self.likelihoods.items())
+
+    def cleared(self, table: TableMap, since: float) -> float:
+        """The share of its cells that have been bare since then and since it was read, and show no card again."""
+        return share((table.bare_t[self.cells] > max(since, self.last_t)) & ~table.on_cards[self.cells])
+
+    def pool(self) -> None:
+        named = self.sureness > 0.99 and self.whole
+        # A half-covered corner is misread again and again, and would in time outvote the few clear views.
+        fresh = [view for view in self.now if view not in self.views and not (named and view.card != self.card)]
+        if not fresh:
+            return
+        self.views = sorted([*self.views, *fresh], key=lambda view: -view.confidence)[:_VIEWS_KEPT]
+        weights = [view.confidence**2 + 1e-6 for view in self.views]
+        # Views of a card that lies still repeat the same mistake, so they count for little more than one.
+        worth, gains = (1 + self.whole + 0.3 * (self.looks > 1)) / sum(weights), dict[int, float]()
+        for view, weight in zip(self.views, weights, strict=True):
+            for card, likelihood in view.candidates:
+                gains[card] = gains.get(card, 0) + worth * weight * math.log(1 + likelihood / _UNLISTED)
+        total = sum(map(math.exp, gains.values())) + len(DECK) - len(gains)
+        self.likelihoods = {card: math.exp(gain) / total for card, gain in gains.items()}
+        self.card = max(gains, key=gains.__getitem__)
+        self.sureness = max(view.presence * dict(view.candidates).get(self.card, 0) for view in self.views)
