@@ -67,15 +67,18 @@ export class Capture {
   #take(time, surelyNew) {
     const { video, track } = this;
     if (time < this.#due - EARLY_MS || track?.readyState !== "live" || track.muted || !video.videoWidth) return;
-    this.#due = Math.max(this.#due + FRAME_MS, time + 0.75 * FRAME_MS);
-
+    const began = performance.now();
     const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
     const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
     const differs = this.uploader.encoder.grab(video, width, height);
     // A stopped video keeps showing its last frame, which must not pass for a still table.
-    if (!surelyNew && !differs) return;
-    this.lastPicture = performance.now();
-    this.uploader.offer(time);
+    if (surelyNew || differs) {
+      this.lastPicture = began;
+      this.uploader.offer(time);
+    }
+    // A phone too slow for this rate must still be left time to send.
+    const rest = Math.max(0.75 * FRAME_MS, 1.3 * (performance.now() - began));
+    this.#due = Math.max(this.#due + FRAME_MS, time + rest);
   }
 }
 
