@@ -21,6 +21,7 @@ from engine.evidence import Arrival
 from pisti import headless
 from pisti.application import close_application, open_application
 from pisti.network import server_settings
+from pisti.observing import observations_of
 from tests.support.browser import chromium
 from tests.support.phone import WiFi, film_seconds, open_camera_page, phone_browser, write_camera_film
 from vision.reading import load_reader
@@ -45,7 +46,8 @@ def main() -> None:
         os.environ["PISTI_HOME"] = folder
         link = f"http://127.0.0.1:{listener.getsockname()[1]}{open_application(reader).phones.codes.camera_path}"
         server = uvicorn.Server(server_settings(Starlette(routes=CAMERA_ROUTES)))
-        threading.Thread(target=server.run, args=([listener],), daemon=True).start()
+        serving = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        serving.start()
         film = write_camera_film(options.clip, Path(folder, "film.y4m"), _LEAD_SECONDS, tail_seconds=10)
         with (
             chromium() as browser,
@@ -56,10 +58,13 @@ def main() -> None:
             while film_seconds(phone) < _LEAD_SECONDS:
                 time.sleep(0.1)
             with ThreadPoolExecutor() as pool, PhoneSource() as source:
-                tracking = pool.submit(headless.track, source, reader, headless.parse_zone(options.zone))
+                zone = headless.parse_zone(options.zone)
+                view = headless.Viewing(observations_of(source, reader, zone, mirrored=False), anywhere=zone == "full")
+                tracking = pool.submit(headless.track, view)
                 while film_seconds(phone) < _LEAD_SECONDS + seconds:
                     time.sleep(0.2)
         server.should_exit = True
+        serving.join()
         close_application()
     cards = [event for event in tracking.result() if isinstance(event, Arrival)]
     print(json.dumps({"events": [{"type": "card", "t": event.t, "card": str(event.card)} for event in cards]}))
