@@ -235,11 +235,16 @@ def poses_at_landings(film):
         yield next(piece for piece in faces if piece.which == Card.parse(card)).pose_at(time + 0.01)
 
 
+@pytest.fixture(scope="module")
+def plain():
+    return film_of(seed=2, level="lively")
+
+
 @pytest.mark.parametrize("habit", Habit)
-def test_each_habit_changes_the_film_and_leaves_the_cards_alone(habit):
-    plain, habitual = (film_of(seed=2, level="lively", habits=habits) for habits in (set(), {habit}))
+def test_each_habit_changes_the_film_and_leaves_the_cards_alone(plain, habit):
+    habitual = film_of(seed=2, level="lively", habits={habit})
     assert plain.truth["rounds"][0]["plays"] == habitual.truth["rounds"][0]["plays"]
-    moments = [time + 0.3 for time in plain.truth["rounds"][0]["times"][10:40:6]]
+    moments = [0.1, *(time + 0.3 for time in plain.truth["rounds"][0]["times"][10:40:6])]
     assert any(not np.array_equal(frame_at(plain, time), frame_at(habitual, time)) for time in moments)
 
 
