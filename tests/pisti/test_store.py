@@ -211,3 +211,15 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     assert reopened(tmp_path).game.totals == (45, 32)
     with closing(sqlite3.connect(tmp_path / "games.sqlite")) as upgraded:
         assert upgraded.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_a_database_of_format_2_opens_whole(tmp_path):
+    shutil.copy(FIXTURES / "format-2.sqlite", tmp_path / "games.sqlite")
+    with closing(Table(Store(tmp_path))) as table:
+        table.resume(camera=False)
+        game, (saved,) = table.snapshot().game, table.store.games()
+        assert (game.scores, game.totals) == (((23, 3), (21, 25), (0, 60)), (44, 83))
+        assert (game.setup.names, game.setup.rules.target) == (("Cem, Jr", "Elif", "Ayşe", "Deniz"), 201)
+        assert (saved.setup, saved.summary.people) == (game.setup, people(game))
+        assert [person.caught_bluffs for person in saved.summary.people if person.name == "Deniz"] == [1]
+        assert (len(table.changes(saved.id)), table.snapshot().redo.act) == (19, "end_round")
