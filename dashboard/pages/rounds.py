@@ -85,7 +85,6 @@ def draw(screen: Screen) -> Html:
     tools = div(
         "row",
         round_switch(screen, game),
-        undoing,
         screen.button(
             say("rounds.leader"), partial(dialogs.choose_leader, screen, game, round_id), test="change-leader"
         ),
@@ -101,7 +100,14 @@ def draw(screen: Screen) -> Html:
         scores.breakdown(screen, game, verdict),
         Replay(screen, screen.shown.game_id, game, place).buttons(),
     )
-    main = panel(say("rounds.plays"), tools, paragraph("hint", say("board.tap_to_fix")), listed, classes="lead")
+    main = panel(
+        say("rounds.plays"),
+        tools,
+        div("row", undoing),
+        paragraph("hint", say("board.tap_to_fix")),
+        listed,
+        classes="lead",
+    )
     return div(
         "columns",
         div("stack", totals, detail, _next_round(screen, game), sharing.downloads(screen, screen.shown.game_id, game)),
