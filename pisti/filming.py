@@ -13,6 +13,7 @@ from typing import NamedTuple
 from engine.game import Game
 from pisti.camera_status import Advice, CameraCheck, CameraState, CameraStatus
 from pisti.rehearsal import Rehearsal
+from pisti.reporting import RecentObservations
 from pisti.showing import Showing
 from pisti.store import OpenGame
 from pisti.watcher import Report, Watcher
@@ -54,6 +55,7 @@ class Filming:
         self._mirrors: dict[str, Mirror] = {}
         self.source: str | None = None
         """What is watched, or was last."""
+        self.recent = RecentObservations()
         self._game_id: int | None = None
         self._paused = False
         self._showing, self.rehearsal = Showing(), Rehearsal()
@@ -83,6 +85,12 @@ class Filming:
     @property
     def last_check(self) -> CameraCheck | None:
         return last.result if (last := self._last_check) and last.watcher is self._watcher else None
+
+    def facts(self) -> dict[str, object]:
+        """About the camera, for a problem report. Its name and address are left out."""
+        if not (frame := self.latest):
+            return {}
+        return {"live": self.live, "size": frame.grey.shape[::-1], "mirrored": frame.mirrored}
 
     def mirror(self, source: str) -> Mirror:
         """What is known of its mirroring, from game to game."""
@@ -117,7 +125,8 @@ class Filming:
             # After a flip, the pile is somewhere else and only its cards still hold.
             memory = memories.pop() if memories else Memory(tuple(opened.scorer.ledger.cards_seen_on_table()))
             zone = _as_tracked(work.zone, frame)
-            return Tracker(self.reader, opened.scorer.new_id, zone=zone, memory=memory, clock=clock)
+            keep = partial(self.recent.keep, opened.id)
+            return Tracker(self.reader, opened.scorer.new_id, zone=zone, memory=memory, clock=clock, keep=keep)
 
         self._watch(work.source, opened.id, source, new_tracker, report)
 
