@@ -148,7 +148,9 @@ def _round_tools(screen: Screen, game: Game) -> Html:
     if game.in_round:
         return screen.command_button(say("board.round_over"), EndRound(shown.round_ids[-1]), test="round-over")
     filmed = shown.camera.state not in (CameraState.NONE, CameraState.ENDED) and not is_blind(shown.camera)
-    if filmed or game.winner is not None:
+    # They would be mistaken for the way to settle the last round, which Correct can still skip.
+    unsettled = game.rounds and not game.rounds[-1].settled
+    if filmed or unsettled or game.winner is not None:
         return join()
     return join(
         screen.button(say("board.pad_next", number=number), partial(open_pad, screen, None), test="pad-next"),

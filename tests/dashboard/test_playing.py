@@ -1,9 +1,15 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from dashboard import frame
+from dashboard.screen import Screen
 from engine.game import Setup
+from engine.log.commands import ScoreByHand
 from engine.rules import Rules
 from tests.dashboard.rigging import FAMILY, NAMES, expect_cards
+from tests.support import tables
 from tests.support.browser import LAPTOP, PHONE, expect_totals, is_provisional, tap
 from tests.support.games import Evening, points
 
@@ -132,3 +138,14 @@ def test_the_language_follows_the_browser_and_the_switch_is_remembered(visit):
     expect(page.get_by_test_id("start")).to_have_text("Hasi partida")
     page.reload()
     expect(page.get_by_test_id("start")).to_have_text("Hasi partida")
+
+
+def test_a_screen_that_hides_cards_gives_away_nothing_of_the_running_round(home):
+    home.table.start_game(FAMILY)
+    home.table.send(ScoreByHand(None, (10, 6)))
+    tables.tap(home.table, "9D 9H 2C 2H 4H 7S")
+    screen, shown = Screen(home, True, "en"), []
+    for screen.hides_cards in (False, True):
+        html = frame.draw(screen)
+        shown.append((re.findall(r'data-testid="total">(\d+)', html), html.count('data-testid="last-play"')))
+    assert shown == [(["10", "18"], 4), (["10", "6"], 0)]
