@@ -109,7 +109,7 @@ class Observation:
 
     @property
     def surfaces(self) -> NDArray[Any]:
-        return self.cells & np.uint8(MOVING - 1)
+        return np.asarray(self.cells & (MOVING - 1))
 
     @property
     def moving(self) -> NDArray[Any]:

@@ -30,7 +30,8 @@ class TableMap:
     """Cells are numbered row by row. `bare_t`, `back_t` and `moved_t` say when each was last bare, a back or moving."""
 
     def __init__(self, first: Observation) -> None:
-        self.shape = self.rows, self.columns = first.cells.shape
+        self.rows, self.columns = map(int, first.cells.shape)
+        self.shape = self.rows, self.columns
         self.places = (np.arange(self.columns) + 0.5 + 1j * (np.arange(self.rows)[:, None] + 0.5)).ravel()
         self.middle = complex(self.columns, self.rows) / 2
         self.bare_t, self.back_t, self.moved_t = (np.full(self.places.size, -math.inf) for _ in range(3))

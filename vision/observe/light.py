@@ -31,4 +31,5 @@ def gain_field(target: Array, picture: Array) -> Array:
     for tolerance in (0.3, 0.1, 0.04):
         weights = 1 / (1 + (np.abs(wanted - fitted).max(1, keepdims=True) / tolerance) ** 2)
         fitted = terms @ np.linalg.lstsq(terms * weights, wanted * weights)[0]
-    return cv2.resize(np.exp(fitted.clip(-2, 2)).reshape(logs.shape).astype(np.float32), picture.shape[1::-1])
+    field = np.exp(fitted.clip(-2, 2)).reshape(logs.shape).astype(np.float32)
+    return np.asarray(cv2.resize(field, picture.shape[1::-1]))
