@@ -11,6 +11,7 @@ from dashboard.deeds import undo_and_redo
 from dashboard.editor import open_editor
 from dashboard.markup import Html, div, panel, paragraph, select, span, tag
 from dashboard.pad import open_pad
+from dashboard.problem_reports import report_button
 from dashboard.replay import Replay
 from dashboard.screen import Fields, Screen
 from engine.game import Game
@@ -99,6 +100,7 @@ def draw(screen: Screen) -> Html:
         say("board.round", number=place + 1),
         scores.breakdown(screen, game, verdict),
         Replay(screen, screen.shown.game_id, game, place).buttons(),
+        report_button(screen, screen.shown.game_id, round_id),
     )
     main = panel(
         say("rounds.plays"),
