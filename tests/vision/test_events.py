@@ -9,9 +9,10 @@ import pytest
 from benchmarks.films import grade, score
 from benchmarks.fit import Example, fitted
 from benchmarks.recordings import Recorded
-from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, Lull, StockGone, Sweep
+from engine.cards import Card
+from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, Lull, StockGone, Surface, Sweep
 from tests.support.recordings import DEMO_RECORDING, DEMO_TRUTH, believed, names, recording
-from vision.observation import UNREAD
+from vision.observation import MOVING, UNREAD, Index, Observation, Region
 from vision.recording import replay
 
 DEMO = DEMO_TRUTH["rounds"][0]
@@ -91,3 +92,20 @@ def test_fitting_finds_the_weights_that_made_the_examples():
     examples = [Example({"cue": cue}, rng.random() < 1 / (1 + np.exp(1 - 3 * cue))) for cue in rng.random(4000)]
     weights = fitted(examples, {"base": 0, "cue": 0, "never shown": -2})
     assert weights == pytest.approx({"base": -1, "cue": 3, "never shown": -2}, abs=0.3)
+
+
+def test_a_like_card_that_is_smeared_as_it_lands_is_not_taken_for_the_one_below():
+    spade, club = Card.parse("2S"), Card.parse("2C")
+    cells = np.zeros((45, 80), np.uint8)
+    cells[14:30, 32:48] = Surface.FACE
+
+    def look(t, middle, candidates):
+        corners = tuple(Index(middle - side * (3 + 4j), side * 1.2j, 1, candidates) for side in (1, -1))
+        return Observation(t, 0.1, cells | MOVING, (Region(20, 5, 60, 40),), corners)
+
+    def rest(start):
+        return [Observation(start + n / 10, 0.1, cells) for n in range(1, 20)]
+
+    first = [look(0, 39 + 22j, ((spade, 0.97), (club, 0.03))), *rest(0)]
+    second = [look(2, 42 + 22j, ((club, 0.74), (spade, 0.26))), look(2.1, 42 + 22j, ((club, 0.999),)), *rest(2.1)]
+    assert names(believed(first + second)) == ["2S", "2C"]

@@ -123,7 +123,13 @@ class Tracks:
         recent, known = t - track.last_t < _RECENT_SECONDS, track.in_pile and track.trust > 0.5
         if track.gone_t is not None and not (recent or known):
             return 0
-        if any(index.same_place(corner) for corner in track.corners):
+        in_place = any(index.same_place(corner) for corner in track.corners)
+        # The next card may be a like one: a doubtful view must not move a known card, nor a clear one rename it.
+        if track.sureness > _SURE and not recent and not track.now:
+            clear = index.confidence > _SURE
+            if (clear and index.card != track.card) or not (clear or in_place):
+                return 0
+        if in_place:
             return 1 + alike if alike > _ALIKE_IN_PLACE or index.confidence <= _POOR or recent else 0
         opposite = any(map(index.faces, track.now)) or any(self.span_a_card(index, old) for old in track.corners)
         if opposite and alike > (_ALIKE_IN_PLACE if track.now or recent else _ALIKE):
