@@ -7,6 +7,8 @@ const STATUS_EVERY_MS = 1000;
 const STATUS_GIVE_UP_MS = 5000;
 const SILENT_MS = 2000;
 const REOPEN_AFTER_MS = 4000;
+// Counted, not timed, so that a page that has itself stood still does not blame the camera.
+const SILENT_CHECKS_BEFORE_REOPENING = 8;
 // After this long without the computer, the game is over: let go of the camera and the screen.
 const REST_AFTER_MS = 10 * 60 * 1000;
 
@@ -20,6 +22,7 @@ const capture = new Capture(document.querySelector("video"), uploader);
 let stopped = "starting";
 let [lastAccepted, lastContact, lastOpened] = [-Infinity, performance.now(), 0];
 let wakeLock, shownStatus;
+let silentChecks = 0;
 // A page that someone has just opened becomes the table's camera. One that only reconnects leaves the choice alone.
 let wantsTable = true;
 
@@ -66,7 +69,7 @@ async function listCameras() {
 async function start(deviceId) {
   if (!navigator.mediaDevices) return stop("unsupported");
   // Nothing tries again while the browser is asking for permission.
-  lastOpened = Infinity;
+  [lastOpened, silentChecks] = [Infinity, 0];
   try {
     await capture.open(deviceId);
     stopped = "";
@@ -103,8 +106,9 @@ function mend() {
   if (!stopped && since(lastContact) > REST_AFTER_MS && since(lastOpened) > REOPEN_AFTER_MS) stop("out-of-touch");
   if (document.hidden || since(lastOpened) < REOPEN_AFTER_MS) return;
   capture.play();
+  silentChecks = since(capture.lastPicture) > SILENT_MS ? silentChecks + 1 : 0;
   const ended = capture.track?.readyState === "ended";
-  if (stopped === "no-camera" || (!stopped && (ended || since(capture.lastPicture) > REOPEN_AFTER_MS))) start();
+  if (stopped === "no-camera" || (!stopped && (ended || silentChecks > SILENT_CHECKS_BEFORE_REOPENING))) start();
 }
 
 async function followStatus() {
