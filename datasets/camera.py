@@ -58,9 +58,9 @@ def _soft_webcam(rng: Rng, picture: Array, detail: float) -> Array:
     return np.asarray(smudged + cv2.transform(soft - smudged, np.full((3, 3), 1 / 3)))
 
 
-def photograph(rng: Rng, picture: Array, detail: float) -> Array:
+def photograph(rng: Rng, picture: Array, detail: float, poor_light: bool = True) -> Array:
     """Light, blur, noise and JPEG. Blur stops about where an index `detail` pixels tall stops being readable."""
-    picture = _light(rng, picture)
+    picture = _light(rng, picture) if poor_light else picture.astype(np.float32)
     if rng.random() < 0.35:
         picture = _soft_webcam(rng, picture, detail)
     elif rng.random() < 0.85:

@@ -1,8 +1,9 @@
-"""Train the finder and the reader from nothing, and export them. Run it again to resume."""
+"""Train the finder and the reader from nothing or from shipped weights, and export them. Run it again to resume."""
 
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -11,12 +12,14 @@ import torch
 from datasets.material import builtin_material
 from datasets.packages import MaterialError, packaged_material
 from models.inputs import FINDER_FILE, READER_FILE
-from models.training import finder, reader
+from models.training import finder, reader, refining
 from models.training.export import export
 from models.training.loop import Plan
 
 # Training samples, validation samples and steps.
-_FULL = {"finder": (40_000, 480, 20_000), "reader": (400_000, 10_000, 22_000)}
+_FULL = {"finder": (40_000, 480, 20_000), "reader": (400_000, 10_000, 28_000)}
+_REFINING = {"finder": (4000, 96, 1200), "reader": (85_000, 3000, 2800)}
+_REFINING_RATES = {"finder": 0.0004, "reader": 0.0012}
 _TINY = {"finder": (48, 24, 4), "reader": (256, 128, 4)}
 
 
@@ -27,6 +30,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--work", type=Path, default=Path("runs"), help="for material, checkpoints and results")
     parser.add_argument("--tiny", action="store_true", help="a few steps with no downloads, to check the machinery")
+    parser.add_argument("--refine", type=Path, metavar="FOLDER", help="go on from the ONNX files in this folder")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     cv2.setNumThreads(1)
@@ -37,10 +41,13 @@ def main() -> None:
         )
     except MaterialError as error:
         parser.error(str(error))
-    folder = options.work / f"{'tiny' if options.tiny else 'seed'}-{options.seed}"
-    for name, train, file in (("finder", finder.train, FINDER_FILE), ("reader", reader.train, READER_FILE)):
+    folder = options.work / f"{'tiny' if options.tiny else 'refined' if options.refine else 'seed'}-{options.seed}"
+    train_finder = refining.refine_finder if options.refine else finder.train
+    for name, train, file in (("finder", train_finder, FINDER_FILE), ("reader", reader.train, READER_FILE)):
         if options.only in (None, name):
-            plan = Plan(folder / name, options.seed, *(_TINY if options.tiny else _FULL)[name])
+            sizes = (_TINY if options.tiny else _REFINING if options.refine else _FULL)[name]
+            plan = Plan(folder / name, options.seed, *sizes, start=options.refine and options.refine / file)
+            plan = replace(plan, peak_rate=_REFINING_RATES[name]) if options.refine else plan
             network, pictures = train(plan, material, held_out)
             export(network, pictures, folder / file, any_size=name == "finder")
             print(f"{name}: wrote {folder / file}")

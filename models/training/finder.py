@@ -27,21 +27,21 @@ _PILE_SHARE = 0.4
 
 
 @dataclass(frozen=True)
-class _Sample:
+class Sample:
     picture: Array
     surfaces: Array
     points: Array
 
-    def turned(self, quarters: int) -> _Sample:
+    def turned(self, quarters: int) -> Sample:
         points = self.points
         for _ in range(quarters):
             points = np.stack([points[..., 1], len(self.picture) - 1 - points[..., 0]], -1)
-        return _Sample(np.rot90(self.picture, quarters), np.rot90(self.surfaces, quarters, (1, 2)), points)
+        return Sample(np.rot90(self.picture, quarters), np.rot90(self.surfaces, quarters, (1, 2)), points)
 
 
-def _labelled(scene: Scene) -> _Sample:
+def labelled(scene: Scene) -> Sample:
     points = [index.points for index in scene.indices if index.visible[0] > 0.7 and index.visible[1] > 0.45]
-    return _Sample(scene.picture, surface_shares(scene.surfaces, FINDER_STRIDE), np.array(points).reshape(-1, 2, 2))
+    return Sample(scene.picture, surface_shares(scene.surfaces, FINDER_STRIDE), np.array(points).reshape(-1, 2, 2))
 
 
 class Finder(nn.Module):
@@ -69,7 +69,7 @@ class Finder(nn.Module):
         return torch.cat([*maps, self.surfaces(features).softmax(1)], 1)
 
 
-def _loss(network: Finder, samples: list[_Sample], surface_weight: float) -> Tensor:
+def _loss(network: Finder, samples: list[Sample], surface_weight: float) -> Tensor:
     size = len(samples[0].picture)
     points = torch.from_numpy(np.concatenate([sample.points for sample in samples])).float() / size
     # A square box that does not change with the index's angle, and always holds a few cells.
@@ -92,19 +92,19 @@ def _loss(network: Finder, samples: list[_Sample], surface_weight: float) -> Ten
     return total + surface_weight * nn.functional.cross_entropy(surfaces.float(), shares)
 
 
-def _scene(maker: SceneMaker) -> _Sample:
-    return _labelled(maker.scene())
+def _scene(maker: SceneMaker) -> Sample:
+    return labelled(maker.scene())
 
 
-def _pile_scene(maker: SceneMaker) -> _Sample:
-    return _labelled(maker.pile_scene())
+def _pile_scene(maker: SceneMaker) -> Sample:
+    return labelled(maker.pile_scene())
 
 
-def _batch(rng: Rng, samples: list[_Sample], size: int) -> list[_Sample]:
+def draw_batch(rng: Rng, samples: list[Sample], size: int) -> list[Sample]:
     return [pick(rng, samples).turned(int(rng.integers(4))) for _ in range(size)]
 
 
-def _score(network: Finder, samples: list[_Sample], surface_weight: float) -> float:
+def _score(network: Finder, samples: list[Sample], surface_weight: float) -> float:
     starts = range(0, len(samples), _BATCH)
     return -float(np.mean([_loss(network, samples[start : start + _BATCH], surface_weight) for start in starts]))
 
@@ -121,7 +121,7 @@ def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module
     network = Finder()
 
     def first_loss(rng: Rng) -> Tensor:
-        return _loss(network, _batch(rng, scenes, _BATCH), _SURFACE_WEIGHT)
+        return _loss(network, draw_batch(rng, scenes, _BATCH), _SURFACE_WEIGHT)
 
     fit(network, plan, first_loss, lambda: _score(network, unseen, _SURFACE_WEIGHT))
 
@@ -130,7 +130,7 @@ def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module
     unseen_piles = generate(second.folder / "held-out", plan.validation_samples, plan.seed + 3, held_out, _pile_scene)
 
     def second_loss(rng: Rng) -> Tensor:
-        batch = _batch(rng, piles, _PILE_BATCH) if rng.random() < 0.6 else _batch(rng, scenes, _BATCH)
+        batch = draw_batch(rng, piles, _PILE_BATCH) if rng.random() < 0.6 else draw_batch(rng, scenes, _BATCH)
         return _loss(network, batch, _PILE_SURFACE_WEIGHT)
 
     def second_score() -> float:

@@ -16,7 +16,6 @@ from torch import Tensor, nn
 from datasets.drawing import Array, Rng
 
 _CHECKPOINT_EVERY = 500
-_PEAK_RATE = 0.004
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,9 @@ class Plan:
     samples: int
     validation_samples: int
     steps: int
+    # Weights to go on from, in place of random ones.
+    start: Path | None = None
+    peak_rate: float = 0.004
 
 
 def as_input(pictures: list[Array]) -> Tensor:
@@ -41,7 +43,8 @@ def fast_arithmetic() -> torch.autocast:
 def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate: Callable[[], float]) -> None:
     """Train to `plan.steps`, and leave in `network` the weights that validated best (higher is better)."""
     network.to(memory_format=torch.channels_last)
-    decayed, others = ([p for p in network.parameters() if (p.ndim > 1) == kind] for kind in (True, False))
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    decayed, others = ([p for p in trained if (p.ndim > 1) == kind] for kind in (True, False))
     groups: list[dict[str, Any]] = [{"params": decayed}, {"params": others, "weight_decay": 0}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.03, fused=True)
     plan.folder.mkdir(parents=True, exist_ok=True)
@@ -56,9 +59,11 @@ def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate:
     started = time.monotonic()
     for step in range(done + 1, plan.steps + 1):
         for group in optimiser.param_groups:
-            group["lr"] = _PEAK_RATE * min(step / 200, 1, 0.005 + (1 - step / plan.steps) / 0.7)
+            group["lr"] = plan.peak_rate * min(step / 200, 1, 0.005 + (1 - step / plan.steps) / 0.7)
         optimiser.zero_grad()
-        network.train()
+        for layer in network.modules():
+            # A frozen layer keeps its statistics too.
+            layer.training = all(parameter.requires_grad for parameter in layer.parameters(recurse=False))
         error = loss(np.random.default_rng([plan.seed, step]))
         error.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(network.parameters(), 10)

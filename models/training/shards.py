@@ -10,14 +10,19 @@ from typing import TypeVar
 import numpy as np
 
 from datasets.material import Material
-from datasets.scenes import SceneMaker
+from datasets.scenes import BESIDE_SHARE, SceneMaker
 
 _SHARD_SIZE = 5000
 Sample = TypeVar("Sample")
 
 
 def generate(
-    folder: Path, count: int, seed: int, material: Material, make: Callable[[SceneMaker], Sample]
+    folder: Path,
+    count: int,
+    seed: int,
+    material: Material,
+    make: Callable[[SceneMaker], Sample],
+    beside_share: float = BESIDE_SHARE,
 ) -> list[Sample]:
     folder.mkdir(parents=True, exist_ok=True)
     samples: list[Sample] = []
@@ -25,7 +30,7 @@ def generate(
         size = min(_SHARD_SIZE, count - start)
         path = folder / f"{seed}-{start}-{size}.pickle"
         if not path.exists():
-            maker = SceneMaker(np.random.default_rng([seed, start]), material)
+            maker = SceneMaker(np.random.default_rng([seed, start]), material, beside_share)
             partial = path.with_suffix(".partial")
             partial.write_bytes(pickle.dumps([make(maker) for _ in range(size)]))
             partial.replace(path)
