@@ -11,7 +11,7 @@ from dashboard import notices, options, settling, switching
 from dashboard.cues import cues
 from dashboard.language import LANGUAGE_COOKIE, LANGUAGES
 from dashboard.markup import Html, div, join, paragraph, select, span, tag
-from dashboard.pages import board, camera, change, history, phones, review, rounds, start, tv
+from dashboard.pages import board, camera, change, decks, history, phones, review, rounds, start, tv
 from dashboard.quitting import quit_button
 from dashboard.screen import Fields, Page, Screen
 
@@ -27,6 +27,7 @@ _PAGES: dict[Page, Callable[[Screen], Html]] = {
     Page.REVIEW: review.draw,
     Page.CAMERA: camera.draw,
     Page.PHONES: phones.draw,
+    Page.DECKS: decks.draw,
 }
 
 
@@ -86,6 +87,7 @@ def _header(screen: Screen) -> Html:
         link(Page.TV, say("menu.tv")),
         screen.is_host and link(Page.CAMERA, say("menu.camera")),
         screen.is_host and link(Page.PHONES, say("menu.phones")),
+        screen.is_host and link(Page.DECKS, say("decks.menu")),
     )
     switch = select(
         "language",
@@ -116,12 +118,13 @@ def _layers(screen: Screen) -> Html:
     starting = not screen.shown.game and screen.page in _NEED_A_GAME
     screen.page = Page.BOARD if starting else screen.page
     name, page = ("start", start.draw) if starting else (screen.page, _PAGES[screen.page])
+    offer = screen.page is Page.BOARD and decks.offer(screen)
     content = tag("main", "", _guarded(screen, partial(page, screen)), id=f"page-{name}", test=f"page-{name}")
     return join(
         div(
             "app",
             screen.page is not Page.TV and _header(screen),
-            div("strips", screen.page is not Page.TV and settling.strip(screen), notices.strip(screen)),
+            div("strips", screen.page is not Page.TV and settling.strip(screen), notices.strip(screen), offer),
             content,
             lang=screen.language,
             inert=screen.dialog is not None,

@@ -33,6 +33,7 @@ class Page(StrEnum):
     REVIEW = "review"
     CAMERA = "camera"
     PHONES = "phones"
+    DECKS = "decks"
 
 
 class Screen(Words):

@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.lettering import GLYPHS
+
 FOLDER = Path(__file__).parent
 FINDER_FILE, READER_FILE = "finder.onnx", "reader.onnx"
 
@@ -18,6 +20,12 @@ FINDER_MULTIPLE = 32
 CROP_SIZE = 40
 # Where the centres of the rank and of the suit sign go in a crop. The room on the right takes in the nearest pip.
 CROP_COLUMN, CROP_RANK_ROW, CROP_SPACING = 17.0, 14.0, 13.0
+
+# The parts of the reader's output. `STRANGE` is an index whose glyph is in no lettering that it knows.
+STRANGE = len(GLYPHS)
+GLYPHS_AND_STRANGE = slice(0, STRANGE + 1)
+SUITS = slice(STRANGE + 2, STRANGE + 6)
+FEATURES = slice(STRANGE + 7, None)
 
 
 def upright_crop(picture: NDArray[Any], points: NDArray[Any]) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pisti.camera_choice import CameraChoice
+from pisti.decks import Decks
 from pisti.phones import Phones
 from pisti.store import Store, data_folder
 from pisti.table import Table
@@ -14,6 +15,7 @@ class Application:
     def __init__(self, table: Table) -> None:
         self.table, self.phones = table, Phones(table.store)
         self.cameras, self.uploads = CameraChoice(table), Uploads(table.store.folder)
+        self.decks = Decks(table)
 
 
 _application: Application | None = None
@@ -42,5 +44,6 @@ def opened_application() -> Application | None:
 def close_application() -> None:
     global _application
     if _application:
+        _application.decks.close()
         _application.table.close()
         _application = None

@@ -36,13 +36,17 @@ def _mirrored(text: str) -> bool | None:
 
 def _parser() -> argparse.ArgumentParser:
     # Suppressed defaults let an option stand before or after the subcommand.
-    model, cards, dashboard, printing, filming, photos = (
+    mirror, model, dashboard, printing, filming, photos = (
         _Parser(add_help=False, argument_default=argparse.SUPPRESS) for _ in range(6)
     )
     model.add_argument("--model", type=Path, metavar="FILE", help="a 52-class ultralytics model, .onnx or .pt")
-    cards.add_argument(
+    mirror.add_argument(
         "--mirrored", type=_mirrored, metavar="M", help="whether the picture is mirrored: auto (the default), yes or no"
     )
+    cards = _Parser(add_help=False, argument_default=argparse.SUPPRESS, parents=[model, mirror])
+    cards.add_argument("--deck", metavar="NAME", help="the taught deck that is on the table; else it is recognised")
+    naming = _Parser(add_help=False)
+    naming.add_argument("name", metavar="NAME")
     dashboard.add_argument("--port", type=_port, metavar="N", help="the dashboard's port")
     dashboard.add_argument("--lan", action="store_true", help="let phones on this network join with a secret link")
     dashboard.add_argument("--no-browser", action="store_true", help="print the address without opening it")
@@ -54,9 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     photos.add_argument("images", nargs="+", metavar="IMAGE")
 
-    parser = _Parser(
-        prog="pisti", description="Keep the score of Pişti with a camera.", parents=[model, cards, dashboard]
-    )
+    parser = _Parser(prog="pisti", description="Keep the score of Pişti with a camera.", parents=[cards, dashboard])
     parser.add_argument("--source", metavar="S", help="a camera number, a stream URL or a video file")
     parser.add_argument("--version", action="version", version=f"pisti {version('pisti-scorekeeper')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="with no command, it opens the dashboard")
@@ -66,15 +68,14 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(run=run)
         return command
 
-    add("demo", subcommands.dashboard, "the dashboard, scoring the bundled film", model, cards, dashboard)
+    add("demo", subcommands.dashboard, "the dashboard, scoring the bundled film", cards, dashboard)
     add("score", subcommands.score, "score a game record", printing).add_argument("file", type=Path)
-    watch = add(
-        "watch", subcommands.watch, "score a video or a camera with no dashboard", filming, model, cards, printing
-    )
+    watch = add("watch", subcommands.watch, "score a video or a camera with no dashboard", filming, cards, printing)
     watch.add_argument("--rules", type=Path, metavar="FILE", help="take the players and house rules from this record")
-    add("track", subcommands.track, "what the camera saw, before any rule is applied", filming, model, cards, printing)
-    add("read", subcommands.read, "the cards in photos", photos, model, cards, printing)
-    add("count", subcommands.count, "the cards and points of one heap, from photos", photos, model, cards, printing)
+    add("track", subcommands.track, "what the camera saw, before any rule is applied", filming, cards, printing)
+    add("read", subcommands.read, "the cards in photos", photos, cards, printing)
+    add("count", subcommands.count, "the cards and points of one heap, from photos", photos, cards, printing)
+    add("learn", subcommands.learn, "teach a deck from photos of it in order", naming, photos, mirror, printing)
     add("games", subcommands.games, "the saved games, newest first", printing)
     export = add("export", subcommands.export, "print a saved game as a record")
     export.add_argument("id", type=int, metavar="ID", help="as `pisti games` lists it")
@@ -88,6 +89,7 @@ def _run(options: argparse.Namespace) -> None:
         return
     import cv2
 
+    from pisti.deck_files import DeckError
     from pisti.headless import ZoneError
     from pisti.store import NewerDatabase
     from vision.reading import ModelError
@@ -99,7 +101,7 @@ def _run(options: argparse.Namespace) -> None:
         options.run(options)
     except BrokenPipeError:
         raise
-    except (SourceError, ModelError, ZoneError, RecordingError, NewerDatabase, OSError) as error:
+    except (SourceError, ModelError, ZoneError, RecordingError, DeckError, NewerDatabase, OSError) as error:
         fail(error)
 
 
@@ -111,7 +113,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # On Windows a pipe would otherwise be cp1252, which has no ş.
             stream.reconfigure(encoding="utf-8", errors="replace")
     switches = dict.fromkeys(("lan", "no_browser", "json"), False) | dict.fromkeys(
-        ("model", "port", "mirrored", "record")
+        ("model", "port", "mirrored", "record", "deck")
     )
     options = _parser().parse_args(arguments, argparse.Namespace(run=subcommands.dashboard, zone="auto", **switches))
     try:

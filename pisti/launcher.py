@@ -56,7 +56,7 @@ def launch(
 ) -> None:
     """Call it on the main thread. A bad model, port, database or source raises before anything is served.
 
-    `prepare` is called before the table is set. With no option at all, as from a double-click, it opens the copy that
+    `prepare` is called once the table is set. With no option at all, as from a double-click, it opens the copy that
     is already running if there is one.
     """
     plain = open_browser and not (source or port or lan or demo or model or prepare)
@@ -70,9 +70,9 @@ def launch(
         cleanup.callback(close_application)
         app = open_application(load_reader(model))
         app.phones.allowed |= lan
+        set_table(app, source, demo)
         if prepare:
             prepare(app)
-        set_table(app, source, demo)
         server = build_server(port)
         print(f"The scoreboard is at {_address(port)}  (Quit on the page, or Ctrl+C, stops it)", flush=True)
         if app.phones.allowed:

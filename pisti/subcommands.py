@@ -44,9 +44,9 @@ def _print_game(game: Game, as_json: bool) -> None:
 
 
 def _reader(options: Namespace) -> CardReader:
-    from vision.reading import load_reader
+    from pisti.deck_teaching import reader_with_decks
 
-    return load_reader(options.model)
+    return reader_with_decks(options.model, options.deck)
 
 
 def score(options: Namespace) -> None:
@@ -125,8 +125,24 @@ def read(options: Namespace) -> None:
 def count(options: Namespace) -> None:
     from pisti.counting import count_photos
 
-    heap = count_photos(_reader(options), options.images)
+    heap = count_photos(_reader(options), options.images, options.mirrored)
     print(json.dumps(heap.as_json()) if options.json else heap.as_text())
+
+
+def learn(options: Namespace) -> None:
+    from pisti import deck_teaching
+    from vision.mirror import unmirrored
+    from vision.reading import load_reader
+    from vision.sources import load_photo
+
+    reader = load_reader()
+    pictures = (unmirrored(reader, load_photo(name), options.mirrored) for name in options.images)
+    deck = deck_teaching.learn(options.name, pictures)
+    missing = list(map(str, deck_teaching.missing_cards(deck.examples)))
+    plain = f'Learned "{deck.name}" from {52 - len(missing)} cards.' + f" Not found: {' '.join(missing)}" * bool(
+        missing
+    )
+    print(json.dumps({"deck": deck.name, "missing": missing}) if options.json else plain)
 
 
 def doctor(options: Namespace) -> None:
@@ -138,9 +154,16 @@ def doctor(options: Namespace) -> None:
 
 
 def dashboard(options: Namespace) -> None:
+    from pisti.application import Application
     from pisti.launcher import launch
 
-    demo, browser = options.command == "demo", not options.no_browser
+    def prepare(app: Application) -> None:
+        if options.deck is not None:
+            app.decks.choose(options.deck)
+        if options.mirrored is not None:
+            app.cameras.set_mirror(options.mirrored)
+
     launch(
-        source=options.source, port=options.port, lan=options.lan, demo=demo, model=options.model, open_browser=browser
-    )
+        source=options.source, port=options.port, lan=options.lan, demo=options.command == "demo", model=options.model,
+        open_browser=not options.no_browser, prepare=None if options.deck is options.mirrored is None else prepare,
+    )  # fmt: skip

@@ -15,7 +15,13 @@ def own_data_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def reader():
+def fresh_reader():
     from vision.reading import load_reader
 
     return load_reader()
+
+
+@pytest.fixture
+def reader(fresh_reader):
+    """One for each test, since a reader remembers the deck that it has seen."""
+    return fresh_reader.apart()

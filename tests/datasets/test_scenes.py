@@ -2,7 +2,7 @@ import numpy as np
 
 from datasets.material import builtin_material
 from datasets.scenes import SceneMaker
-from engine.cards import RANKS, Card
+from engine.lettering import GLYPHS
 from models.inputs import upright_crop
 
 
@@ -21,8 +21,10 @@ def test_labels_say_what_the_picture_shows(reader):
     labelled = [
         (picture, index)
         for picture, index in (making.close_up() for _ in range(200))
-        if index.visible.min() == 1 and index.glyph in RANKS
+        if index.visible.min() == 1 and index.glyph in GLYPHS
     ]
-    answers = reader._reader(np.stack([upright_crop(picture, index.points) for picture, index in labelled]))
-    read = [Card.of(answer[:13].argmax(), answer[14:18].argmax()) for answer in answers]
-    assert np.mean([card == index.card for card, (_, index) in zip(read, labelled, strict=True)]) > 0.85
+    named = reader.namer([upright_crop(picture, index.points) for picture, index in labelled])
+    read = [(GLYPHS[shapes.glyphs[:-1].argmax()], shapes.suits.argmax()) for shapes in named]
+    assert (
+        np.mean([seen == (index.glyph, index.card.suit) for seen, (_, index) in zip(read, labelled, strict=True)]) > 0.9
+    )

@@ -50,6 +50,16 @@ def test_other_models_are_refused_with_the_reason(tmp_path, changes, cause):
         load_reader(detector(tmp_path / "other.onnx", **changes))
 
 
+def test_a_yolov5_model_is_called_that(tmp_path):
+    model, rows = onnx.load(detector(tmp_path / "v5.onnx")), np.zeros((1, 100, 57), np.float32)
+    model.graph.node[0].attribute[0].t.CopyFrom(numpy_helper.from_array(rows))
+    model.graph.output[0].CopyFrom(helper.make_tensor_value_info("output0", TensorProto.FLOAT, rows.shape))
+    helper.set_model_props(model, {"stride": "32", "names": str(dict(enumerate(NAMES)))})
+    onnx.save(model, tmp_path / "v5.onnx")
+    with pytest.raises(ModelError, match=r"YOLOv5-style.*YOLOv8"):
+        load_reader(tmp_path / "v5.onnx")
+
+
 def test_missing_and_damaged_files(tmp_path):
     with pytest.raises(ModelError, match="not found"):
         load_reader(tmp_path / "cards.onnx")

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,10 +7,10 @@ import pytest
 from datasets.drawing import placement
 from datasets.material import builtin_material
 from datasets.tables import clutter
-from engine.cards import DECK
+from engine.cards import DECK, Card
 from tests.support.pictures import plain_deck, table_with
 from vision.geometry import Box
-from vision.reading.photo import read_photo
+from vision.reading.photo import find_indices, read_photo
 
 
 def names(reader, picture):
@@ -40,6 +41,13 @@ def test_backs_jokers_and_print_are_not_cards(reader):
         for place, sprite in enumerate([deck.back(), deck.joker(), *(clutter(rng, builtin_material()) for _ in "ab")]):
             sprite.paste(picture, placement(110 + 220 * place, 150, seed, 0.55))
         assert names(reader, picture) == []
+
+
+@pytest.mark.parametrize(("card", "other"), [("AS", "AC"), ("AC", "AS"), ("3S", "3C"), ("3C", "3S")])
+def test_the_centre_pip_outweighs_a_misread_sign(reader, card, other):
+    picture = table_with(card, seed=1)
+    misread = [replace(index, likelihoods=np.eye(52)[Card.parse(other)]) for index in find_indices(reader, picture)]
+    assert [str(index.card) for index in reader.with_pips(picture, misread) if index.presence > 0.5] == [card, card]
 
 
 def test_an_index_is_read_again_when_another_card_takes_its_place(reader):

@@ -177,10 +177,10 @@ class Unmirrored(Source):
     def _indices(self, picture: Array, box: Box) -> list[Reading]:
         """Where cards may be. A face that shows no index may show one in the mirror."""
         scale = min(1, _PROBED_SIDE / max(picture.shape[:2]))
-        look = self._reader.look(picture, box, scale)
+        look = self._reader.apart().look(picture, box, scale)
         found = [reading for reading in look.readings if reading.presence > 0.3]
         if found or look.surfaces[Surface.FACE].max() < 0.7:
             return found
         width = picture.shape[1]
-        back = self._reader.look(flipped(picture), box._replace(x=width - box.x - box.width), scale)
+        back = self._reader.apart().look(flipped(picture), box._replace(x=width - box.x - box.width), scale)
         return [in_mirror(reading, width) for reading in back.readings if reading.presence > 0.3]

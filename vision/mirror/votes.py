@@ -45,7 +45,9 @@ def votes_near(reader: CardReader, picture: Array, indices: Iterable[Reading]) -
         if len(patches) < _MOST_PLACES and not any(box.holds(index.centre) for box in patches):
             patches.append(Box.around(index.centre, _REACH * index.size))
             patch, scale = patches[-1].cut(picture), BEST_SIZE / index.size
-            given, back = (reader.look(view, Box.whole(view), scale).readings for view in (patch, flipped(patch)))
+            given, back = (
+                reader.apart().look(view, Box.whole(view), scale).readings for view in (patch, flipped(patch))
+            )
             keep_strongest(votes, _votes(given, back, patch.shape[1]))
     return votes
 

@@ -51,6 +51,11 @@ def _check_task(task: object, path: Path) -> None:
 def _load_onnx(path: Path) -> tuple[_Detector, Mapping[int, str], tuple[int, int]]:
     network = Network(path)
     notes, (entrance, *_) = network.session.get_modelmeta().custom_metadata_map, network.session.get_inputs()
+    if "task" not in notes and network.session.get_outputs()[0].shape[-1:] == [5 + len(DECK)]:
+        raise ModelError(
+            f"{path} is a YOLOv5-style model, which gives an objectness score with each box; "
+            "train or export it as YOLOv8 or later with the ultralytics package"
+        )
     _check_task(notes.get("task"), path)
     try:
         names = dict(ast.literal_eval(notes["names"]))
@@ -109,6 +114,15 @@ class OwnModelReader:
             scores = np.eye(len(DECK))[rows[:, 5].astype(int)] * rows[:, 4:5]
             rows = np.hstack([(rows[:, :2] + rows[:, 2:4]) / 2, rows[:, 2:4] - rows[:, :2], scores]).T
         return np.vstack([rows[:4] / scale, rows[4:].reshape(len(DECK), rows.shape[1])[self._order]]).T
+
+    def apart(self) -> OwnModelReader:
+        return self
+
+    def reconsidered(self, reading: Reading) -> Reading:
+        return reading
+
+    def with_pips(self, picture: Array, readings: list[Reading]) -> list[Reading]:
+        return readings
 
     def look(self, picture: Array, box: Box, scale: float, previous: Look | None = None) -> Look:
         box = box.within(Box.whole(picture))

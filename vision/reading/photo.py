@@ -17,7 +17,7 @@ _LEAST_PRESENCE = 0.3
 
 def pooled(readings: Sequence[Reading], independent: float) -> Array:
     """Likelihoods from several views of one card, which together are worth `independent` separate ones."""
-    weights = np.array([reading.confidence**2 for reading in readings]) + 1e-6
+    weights = np.array([reading.clarity**2 for reading in readings]) + 1e-6
     logs = weights @ np.log(np.stack([reading.likelihoods for reading in readings]) + 1e-4) / weights.sum()
     likelihoods = np.exp(independent * (logs - logs.max()))
     return np.asarray(likelihoods / likelihoods.sum())
@@ -31,28 +31,31 @@ def _scales(picture: Array) -> Iterator[float]:
         scale /= _STEP
 
 
-def _indices(reader: CardReader, picture: Array) -> list[Reading]:
-    """A real index is found at several scales, and a look-alike seldom is."""
-    views: list[Reading] = []
+def _merged(views: list[Reading]) -> Reading:
+    """One index from its views, clearest first. It lies where the view lies that the others agree with most."""
+    middle = min(views, key=lambda view: sum(abs(view.down - other.down) * other.presence for other in views))
+    return replace(middle, presence=sum(view.presence for view in views[:2]) / 2, likelihoods=pooled(views, 1))
+
+
+def find_indices(reader: CardReader, picture: Array) -> list[Reading]:
+    """Each corner index once. A real one is found at several scales, and a look-alike seldom is."""
+    views, reader = list[Reading](), reader.apart()
     for scale in _scales(picture):
         views += reader.look(picture, Box.whole(picture), scale).readings
         if views and not views[0].oriented:
             return views
     groups: list[list[Reading]] = []
-    for view in sorted(views, key=lambda view: -view.confidence):
+    for view in sorted(map(reader.reconsidered, views), key=lambda view: -view.clarity):
         if group := next((group for group in groups if abs(group[0].centre - view.centre) < 0.6 * group[0].size), None):
             group += [view] * view.same_place(group[0], slack=0.6)
         else:
             groups.append([view])
-    return [
-        replace(group[0], presence=sum(view.presence for view in group[:2]) / 2, likelihoods=pooled(group, 1))
-        for group in groups
-    ]
+    return reader.with_pips(picture, [_merged(group) for group in groups])
 
 
 def read_photo(reader: CardReader, picture: Array, least_confidence: float = 0.6) -> list[Reading]:
     """Each distinct card once, surest first. Opposite corners of one card are weighed together."""
-    indices = [index for index in _indices(reader, picture) if index.presence > _LEAST_PRESENCE]
+    indices = [index for index in find_indices(reader, picture) if index.presence > _LEAST_PRESENCE]
     cards: list[Reading] = []
     for index in indices:
         partners = [other for other in indices if other is not index and index.faces(other)]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from engine.cards import Card
+from models.inputs import STRANGE
 from vision.geometry import Array, Box, Point
 
 
@@ -13,9 +14,18 @@ class ModelError(Exception):
     """A model file that cannot be used; the message says why."""
 
 
+class Shapes(NamedTuple):
+    """`glyphs` and `suits` are probabilities, if it is an index at all, which has the probability `presence`."""
+
+    presence: float
+    glyphs: Array
+    suits: Array
+    features: Array
+
+
 @dataclass(eq=False)
 class Reading:
-    """One corner index. `down` runs from its rank to its suit sign, and its length is the index's `size`.
+    """One corner index. `down` runs from its rank to where a sign below it would be, and its length is the `size`.
 
     `presence` is the probability that it is an index at all, and `likelihoods` that of each of the 52 cards if so.
     A model that only gives boxes knows the size but not the direction, and its readings are not `oriented`.
@@ -28,6 +38,8 @@ class Reading:
     oriented: bool = True
     # The pixels that were read, and where, so that an index that has not changed is not read again.
     crop: tuple[Array, Array] | None = None
+    # What the network saw, before the deck's lettering made a card of it.
+    shapes: Shapes | None = None
     card: Card = field(init=False)
     confidence: float = field(init=False)
 
@@ -38,6 +50,11 @@ class Reading:
     @property
     def size(self) -> float:
         return abs(self.down)
+
+    @property
+    def clarity(self) -> float:
+        """How good a view it is. A clear view of a strange glyph is no less clear for naming no card."""
+        return max(self.confidence, self.presence * float(self.shapes.glyphs[STRANGE]) if self.shapes else 0)
 
     @property
     def box(self) -> Box:
@@ -68,6 +85,15 @@ class Look:
 class CardReader(Protocol):
     def look(self, picture: Array, box: Box, scale: float, previous: Look | None = None) -> Look:
         """Read `box`, resized by `scale`. The best scale makes an index about `BEST_SIZE` pixels."""
+
+    def apart(self) -> CardReader:
+        """A reader that knows as much of the deck as this one, and whose looks leave this one as it is."""
+
+    def reconsidered(self, reading: Reading) -> Reading:
+        """An earlier reading, in the light of all the cards seen by now."""
+
+    def with_pips(self, picture: Array, readings: list[Reading]) -> list[Reading]:
+        """The readings, in the light of the pips in the middle of their cards."""
 
 
 BEST_SIZE = 11.5
