@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run demo test lint train
+.PHONY: run demo test test-realtime lint train
 
 run: $(VENV)/.play
 	$(BIN)/pisti
@@ -11,7 +11,11 @@ demo: $(VENV)/.play
 	$(BIN)/pisti demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile -m 'not realtime'
+
+# These play a film through a browser's camera in real time, so nothing runs beside them.
+test-realtime: $(VENV)/.test
+	$(BIN)/pytest -m realtime
 
 # mypy reads torch's types, so linting needs the training extra too.
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.train
