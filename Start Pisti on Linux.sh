@@ -1,6 +1,6 @@
 #!/bin/sh
 # Double-click this file. If that only shows this text, right-click it and choose "Run as a Program".
-start=$(cd "$(dirname "$0")" && pwd)/scripts/start.sh
+start=$(cd "$(dirname "$0")" && pwd)/pisti/start.sh
 
 # Some file managers give a program no window, and the first install has to show its progress.
 if [ ! -t 1 ] && [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then

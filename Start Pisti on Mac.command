@@ -1,3 +1,3 @@
 #!/bin/sh
 # Double-click this file. If macOS will not open it: System Settings > Privacy & Security > Open Anyway.
-exec sh "$(dirname "$0")/scripts/start.sh" "$@"
+exec sh "$(dirname "$0")/pisti/start.sh" "$@"
