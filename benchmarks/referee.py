@@ -32,7 +32,7 @@ def truthful_reply(question: Question, heaps: tuple[Heap, ...]) -> Claim:
 
 
 def simulate(rounds: int, seed: int, noise: Noise, rules: Rules) -> dict[str, float]:
-    """Shares of the rounds. One that has to be scored by hand counts as asked about, and as not exact."""
+    """Shares of the rounds. One that needs a count or a score by hand counts as asked about, and as not exact."""
     counts: Counter[str] = Counter()
     for number in range(rounds):
         rng = np.random.default_rng([seed, number])

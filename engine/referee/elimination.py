@@ -37,7 +37,7 @@ def outcomes(clues: Clues, history: History) -> list[Outcome]:
     unseen = Unseen(cards, sides, position.first_taker or 0, clues.bottom, clues.bottom_elsewhere, holders)
     if not weight:
         return []
-    fillings = fill(unseen, position.blanks, exhaustive=not clues.filmed)
+    fillings = fill(unseen, position.blanks, typed=not clues.filmed)
     counted, results = with_majority(position.heaps), []
     for filling in fillings:
         heaps = tuple(heap.taking(0, won) for heap, won in zip(counted, filling.scoring, strict=True))

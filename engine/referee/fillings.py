@@ -67,12 +67,13 @@ def _fillings(unseen: Unseen, blanks: tuple[Blank, ...]) -> list[Filling]:
     for place, blank in enumerate(blanks):
         rank_matters = place + 1 < len(blanks) and blanks[place + 1].on_blank
         grown: dict[tuple[int, tuple[int, ...], int], Filling] = {}
-        for card in cards_in(blank.cards & unseen.cards):
-            bit, fit, rank = 1 << card, unseen.fit(blank, card), card.rank
-            gains = [bit & SCORING_CARDS * (side == blank.side) for side in range(unseen.sides)]
-            for (left, scoring, rank_below), filling in partial.items() if fit else ():
-                if left & bit and rank != rank_below:
-                    won = tuple(map(int.__or__, scoring, gains)) if bit & SCORING_CARDS else scoring
+        fits = [(card, fit) for card in cards_in(blank.cards & unseen.cards) if (fit := unseen.fit(blank, card))]
+        for (left, scoring, rank_below), filling in partial.items():
+            for card, fit in fits:
+                if left & (bit := 1 << card) and (rank := card >> 2) != rank_below:
+                    won = scoring
+                    if bit & SCORING_CARDS:
+                        won = tuple(cards | bit * (side == blank.side) for side, cards in enumerate(scoring))
                     key = left & ~bit, won, rank if rank_matters else _NO_RANK
                     longer = Filling(filling.ways * fit, won, (*filling.example, card), (*filling.options, bit))
                     grown[key] = grown[key].merged(longer) if key in grown else longer
@@ -132,11 +133,15 @@ def _one_filling(unseen: Unseen, blanks: tuple[Blank, ...]) -> list[Filling]:
     return [Filling(total, tuple(scoring), tuple(chosen[::-1][: len(blanks)]), options, rough=True)]
 
 
-def fill(unseen: Unseen, blanks: tuple[Blank, ...], exhaustive: bool) -> list[Filling]:
-    """The ways to fill the blanks; one rough way if there are too many to list. With `exhaustive`, it tries harder."""
-    if len(blanks) <= odds.MOST_UNSEEN and (exhaustive or _few_ways(unseen, blanks)):
+def fill(unseen: Unseen, blanks: tuple[Blank, ...], typed: bool) -> list[Filling]:
+    """The ways to fill the blanks; one rough way if there are too many to list.
+
+    A `typed` round has few histories, so there is time to list more.
+    """
+    if len(blanks) <= odds.MOST_UNSEEN and (typed or _few_ways(unseen, blanks)):
         return _fillings(unseen, blanks)
-    if unseen.cards.bit_count() <= _MOST_CARDS_TO_WEIGH:
+    # A lost record scores only the cards that it names, and saved records rely on that.
+    if unseen.cards.bit_count() <= _MOST_CARDS_TO_WEIGH and (unseen.holders or not typed):
         return _one_filling(unseen, blanks)
     options = tuple(blank.cards & unseen.cards for blank in blanks)
     return [Filling(math.factorial(len(blanks)), (0,) * unseen.sides, (), options, rough=True)]

@@ -141,12 +141,12 @@ def find(query: Query, claims: Sequence[Claim] = (), unfinished_odds: float = 1)
     `unfinished_odds` scales the weight that the query gives to stopping short.
     """
     cards = sum(isinstance(item, Arrival | Entered) for item in query.items)
-    if query.ending is not Ending.PLAYING:
+    if query.ending is not Ending.PLAYING or claims:
         breadth = _CAREFUL
     else:
         breadth = _QUICK if cards < NEARLY_A_ROUND and query.filmed else _USUAL
     found = _sift(query, breadth, claims, unfinished_odds)
-    if found and found.complete and breadth in (_QUICK, _USUAL) and not found.flawless:
+    if found and found.complete and breadth in (_QUICK, _USUAL) and query.filmed and not found.flawless:
         found = _sift(query, _CAREFUL, claims, unfinished_odds)
     # With a count there is no need to try harder: people are asked for the piştis instead.
     if (not found or found.agreement < _UNSURPRISING) and not query.holders:
