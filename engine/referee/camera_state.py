@@ -22,6 +22,7 @@ _BLIND_FROM = 0.9
 # With more unseen than this the round is lost anyway, and searching on would only be slow.
 _LONGEST_RUN = odds.MOST_UNSEEN + 1
 _PAUSE_IN_PLAYS = 2.5
+_RUN_IN_PLAY = 2
 
 
 class Gap(NamedTuple):
@@ -103,5 +104,7 @@ def gaps_before(query: Query, items: Sequence[PlayItem]) -> list[Gap]:
             gaps.append(Gap(_run(odds.MISSED_START, math.inf), max(unswept, odds.MISSED_SWEEP_STRUGGLING), struggling))
         else:
             room = math.inf if item is None else 0 if since is None or until is None else (until - since) / seconds
-            gaps.append(Gap(_run(first, room), unswept, struggling))
+            # During play, a run that left no pause is too unlikely to show, and looking for it is slow.
+            run = _run(first, room) if ended or room >= _PAUSE_IN_PLAYS else _run(first, room)[:_RUN_IN_PLAY]
+            gaps.append(Gap(run, unswept, struggling))
     return gaps

@@ -75,13 +75,13 @@ class Clues:
         self.filmed = query.filmed
         items, players = [item for item in query.items if not is_struggle(item)], query.rules.players
         arrivals = [arrival for item in items if (arrival := arrival_of(item))]
-        self.seating = learn_seating([arrival.direction for arrival in arrivals if arrival.trust > 0.5], players)
+        self.seating = learn_seating(tuple(arrival.direction for arrival in arrivals if arrival.trust > 0.5), players)
         # Each seat that the leader may have is searched; with no hints they are all alike.
         self.leader_seats = players if self.seating else 1
         self.entered = mask_of(item.card for item in items if isinstance(item, Entered) and item.card)
         free = list(accumulate(map(_card_chances, reversed(items)), FreeCards.without, initial=FreeCards()))
         self.unclaimed = free.pop()
-        self.likely_unseen = mask_of(card for card in DECK if self.unclaimed.share(card) > 0.1)
+        self.likely_unseen = self.unclaimed.likely()
         self.clues = list(map(self._clue, (*items, None), gaps_before(query, items)))
         for clue in self.clues[: _latest_start(items)]:
             if isinstance(clue.item, Arrival | Sweep):

@@ -42,6 +42,8 @@ def played_items(facts: RoundFacts) -> list[Item]:
 
 def lull_seconds(items: Sequence[Item]) -> float:
     """For how long the table has been bare since the last play; 0 if it has not."""
+    if not any(isinstance(item, Lull) for item in items):
+        return 0
     return max((item.seconds for item in items[_after_last_play(items) :] if isinstance(item, Lull)), default=0)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from engine.evidence import Arrival
 from engine.referee import odds
 from engine.referee.clues import Clues
 from engine.referee.elimination import Outcome, outcomes
@@ -19,7 +18,7 @@ from engine.referee.turns import count_oddities, turns_of
 from engine.round_facts import Claim, Entered
 from engine.verdict import Answer, Origin, Turn
 
-_QUICK, _USUAL = Breadth(12, 3e-3), Breadth(20, 4e-4)
+_QUICK, _USUAL = Breadth(10, 6e-3), Breadth(20, 4e-4)
 _CAREFUL, _THOROUGH = Breadth(64, 1e-4), Breadth(200, 1e-6)
 # An answer that leaves less than this of what was found can make a faint history the right one.
 _UNSURPRISING = 0.1
@@ -137,16 +136,13 @@ def hopeless(query: Query) -> bool:
 def find(query: Query, claims: Sequence[Claim] = (), unfinished_odds: float = 1) -> Findings | None:
     """The outcomes that agree with people's claims, or None if no legal round fits the facts.
 
-    Early in a round only large doubts are looked for. Once it may have ended, the search is widened for small ones.
+    During play only large doubts are looked for. Once it may have ended, the search is widened for small ones.
     `unfinished_odds` scales the weight that the query gives to stopping short.
     """
-    cards = sum(isinstance(item, Arrival | Entered) for item in query.items)
-    if query.ending is not Ending.PLAYING or claims:
-        breadth = _CAREFUL
-    else:
-        breadth = _QUICK if cards < NEARLY_A_ROUND and query.filmed else _USUAL
+    in_play = query.ending is Ending.PLAYING and not claims
+    breadth = (_QUICK if query.filmed else _USUAL) if in_play else _CAREFUL
     found = _sift(query, breadth, claims, unfinished_odds)
-    if found and found.complete and breadth in (_QUICK, _USUAL) and query.filmed and not found.flawless:
+    if found and found.complete and breadth is _QUICK and not found.flawless:
         found = _sift(query, _CAREFUL, claims, unfinished_odds)
     # With a count there is no need to try harder: people are asked for the piştis instead.
     if (not found or found.agreement < _UNSURPRISING) and not query.holders:

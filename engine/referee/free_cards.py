@@ -6,11 +6,12 @@ import math
 from collections.abc import Mapping
 
 from engine.cards import Card
-from engine.heap import ALL_CARDS
+from engine.heap import ALL_CARDS, mask_of
 from engine.referee.position import Position
 
 # A card that an item claims is still free if that was a misread or a phantom.
 _LEAST_FREE = 0.005
+_LIKELY = 0.1
 _SURELY_CLAIMED = 4 * _LEAST_FREE
 
 
@@ -34,7 +35,14 @@ class FreeCards:
         return FreeCards(whole, {card: share for card, share in partial.items() if share > _SURELY_CLAIMED}, never)
 
     def share(self, card: Card) -> float:
-        return self.count(1 << card)
+        """The chance that the card is free."""
+        if self._whole >> card & 1:
+            return 1
+        return 0 if self._never >> card & 1 else self._partial.get(card, _LEAST_FREE)
+
+    def likely(self) -> int:
+        """The mask of the cards that may well be free."""
+        return self._whole | mask_of(card for card, share in self._partial.items() if share > _LIKELY)
 
     def chance_free(self, card: Card) -> float:
         """The chance that no item has this card. A person's card is offered by no other item, so for that it is 1."""

@@ -136,8 +136,9 @@ class Search:
         for bluff, chance in clue.bluffs.items():
             fit = seat_odds * chance
             for card, weight in clue.offers.items():
-                free = 0 if position.used >> card & 1 else clue.free_later.chance_free(card)
-                if most * weight * free > beam.floor:
+                if most * weight <= beam.floor or position.used >> card & 1:
+                    continue
+                if most * weight * (free := clue.free_later.chance_free(card)) > beam.floor:
                     timing = self._clues.bottom_odds(position.stage) if card == self._clues.bottom else 1
                     moves = moves_on(position.top, card >> 2, bluff)
                     self._play(history, index, beam, card, weight * fit * timing, free, moves)

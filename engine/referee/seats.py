@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,8 +28,9 @@ class Seating:
         return tuple(self.reliability * count * near / sum(closeness) + 1 - self.reliability for near in closeness)
 
 
-def learn_seating(directions: Sequence[float | None], players: int) -> Seating | None:
-    """From the hands of successive cards. None unless they go round the table clearly enough to help."""
+@lru_cache(maxsize=2)
+def learn_seating(directions: tuple[float | None, ...], players: int) -> Seating | None:
+    """The seating, from the hands of successive cards. None unless they go round the table clearly."""
     known = np.array([direction is not None for direction in directions])
     if known.sum() < _FEWEST_HANDS:
         return None
