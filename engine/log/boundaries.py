@@ -93,7 +93,9 @@ def _opening_card(facts: RoundFacts, is_finished: IsFinished) -> int | None:
         paused = not previous or arrival.t - previous.t > _LONG_PAUSE_SECONDS
         if not (cleared or paused):
             continue
-        odds = _AT_ANY_CARD + _TABLE_CLEARED * cleared + _ON_FACE_DOWN_CARDS * arrival.turned + _LONG_PAUSE * paused
+        odds: float = (
+            _AT_ANY_CARD + _TABLE_CLEARED * cleared + _ON_FACE_DOWN_CARDS * arrival.turned + _LONG_PAUSE * paused
+        )
         odds += _repeats(before[place], after[place])
         if arrival.turned and paused and not _piles_follow_captures(items[:place]):
             odds += _NOT_PLAY_BEFORE
