@@ -53,7 +53,7 @@ def undo_and_redo(screen: Screen) -> Html:
     """The two buttons, each with what it will do."""
 
     def button(label: str, command: UndoLast | RedoLast, deed: Deed | None, test: str) -> Html:
-        what = deed and describe(screen, deed, with_cards=not screen.hides_cards)
+        what = describe(screen, deed, with_cards=not screen.hides_cards) if deed else None
         parts = span("", label), what and tag("small", "", what)
         return screen.command_button(parts, command, "undoing", disabled=not deed, title=what, test=test)
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from dashboard.language import LANGUAGES, Words
-from dashboard.markup import Html, div, grid, join, paragraph, span, tag
+from dashboard.markup import Content, Html, div, grid, join, paragraph, span, tag
 from dashboard.screen import Screen
 from engine.game import Setup
 from pisti.statistics import player_records, tonights_tally
@@ -22,7 +22,7 @@ def players(screen: Screen, games: Sequence[SavedGame]) -> Html:
         return paragraph("hint", say("history.no_players"))
     head = "", say("history.games"), say("history.wins"), say("breakdown.pistis")
     rows = ((record.name, record.games, record.wins, record.total("pistis")) for record in records)
-    bluffs = [
+    bluffs: list[tuple[Content, ...]] = [
         (record.name, *figures)
         for record in records
         if any(figures := [record.total(figure) for figure in _BLUFF_FIGURES])

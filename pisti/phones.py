@@ -76,6 +76,6 @@ class Phones:
 
     def make_new_codes(self) -> None:
         """Every phone has to scan again."""
-        self.codes: Codes = Codes(secrets.token_urlsafe(16), secrets.token_urlsafe(16))
+        self.codes = Codes(secrets.token_urlsafe(16), secrets.token_urlsafe(16))
         self._store.remember(_GUEST_CODE, self.codes.guest)
         self._store.remember(_CAMERA_CODE, self.codes.camera)

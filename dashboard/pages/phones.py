@@ -67,7 +67,7 @@ def ways_on(screen: Screen) -> Html:
 
 def draw(screen: Screen) -> Html:
     say, links = screen.say, shown_links(screen)
-    invitation = links and (
+    invitation = links is not None and (
         paragraph("", say("phones.scan")),
         code(screen, links.guest, "link"),
         paragraph("hint", say("phones.secret")),

@@ -11,7 +11,7 @@ from pisti.phone_camera import INBOX
 def phone_panel(screen: Screen) -> Html:
     say, links = screen.say, phones.shown_links(screen)
     steps = (tag("li", "", step) for step in say("sender.steps").splitlines())
-    invitation = links and join(
+    invitation = links is not None and join(
         phones.code(screen, links.camera, "camera-link"), tag("ol", "steps", steps), phones.ways_on(screen)
     )
     if screen.watch(lambda: INBOX.is_sending):

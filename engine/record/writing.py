@@ -43,7 +43,7 @@ def _cards(rules: Rules, verdict: Verdict, guessing: bool) -> _Lines:
 
 def _heaps(setup: Setup, verdict: Verdict) -> _Lines:
     """A card that the count missed is a `?`."""
-    lines = []
+    lines: list[str] = []
     for count in verdict.counts:
         size = verdict.heaps[count.side].cards
         rows = _rows([*map(str, count.cards), *"?" * (size - len(count.cards))]) or [""]

@@ -129,7 +129,7 @@ def _start_from(network: Reader, path: Path, examples: _Batch) -> None:
     )
     load_convolutions(network, path, as_input(crops[: 4 * _BATCH]))
     with torch.no_grad():
-        features = torch.cat([network.features(batch) for batch in as_input(crops).split(_BATCH)])
+        features = torch.cat([network.features(batch) for batch in torch.split(as_input(crops), _BATCH)])
     optimiser = torch.optim.AdamW(network.classes.parameters(), 0.02, weight_decay=0.1)
     for _ in range(200):
         optimiser.zero_grad()

@@ -157,11 +157,11 @@ def test_histories_that_need_one_card_twice_do_not_crowd_out_the_true_one(seed):
 
 
 def test_simulated_rounds_are_seldom_silently_wrong_and_answers_make_them_exact():
-    figures = simulate(80, seed=1, noise=Noise(), rules=STANDARD)
+    figures = simulate(150, seed=1, noise=Noise(), rules=STANDARD)
     assert figures["silent"] <= 0.014
-    assert figures["unasked"] >= 0.5
+    assert figures["unasked"] >= 0.55
     assert figures["questions"] <= 0.75
-    assert figures["exact"] >= 0.97
+    assert figures["exact"] >= 0.98
 
 
 @pytest.mark.parametrize("rules", ALL_RULES[1:])

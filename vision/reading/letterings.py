@@ -34,7 +34,7 @@ def _ranks_in(lettering: Lettering | None) -> Array:
         table[[GLYPHS.index(glyph) for glyph in other.glyphs], range(len(RANKS))] = 1
     table[:STRANGE] /= table[:STRANGE].sum(1, keepdims=True)
     if lettering is None:
-        letters = table[:, _LETTERED].any(1)
+        letters = np.flatnonzero(table[:, _LETTERED].any(1)).tolist()
         table[letters] *= _KNOWN_IN_UNKNOWN * _USUAL_IN_UNKNOWN
         table[np.ix_(letters, _LETTERED)] += _KNOWN_IN_UNKNOWN * (1 - _USUAL_IN_UNKNOWN) / len(_LETTERED)
         table[STRANGE] = 1 / len(RANKS)
