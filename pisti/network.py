@@ -59,10 +59,8 @@ class _Entrance:
         """Also ends the connections that are open."""
         for server in self._servers:
             server.should_exit = True
-        await asyncio.wait([server.task for server in self._servers], timeout=1)
-        # What is left waits for a goodbye from a phone that may be asleep.
-        for server in self._servers:
-            server.task.cancel()
+        # A server that is cancelled before it has noticed would keep its port. Each gives up on a sleeping phone.
+        await asyncio.wait([server.task for server in self._servers])
 
 
 class Network:

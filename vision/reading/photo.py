@@ -12,7 +12,8 @@ from vision.reading.types import CardReader, Reading
 
 _LARGEST_SIDE, _SMALLEST_SIDE = 2600, 150
 _STEP = 2**0.5
-_LEAST_PRESENCE = 0.3
+_LEAST_PRESENCE, _SURE = 0.3, 0.9
+_OTHER_SIZE = 1.7
 
 
 def pooled(readings: Sequence[Reading], independent: float) -> Array:
@@ -37,6 +38,15 @@ def _merged(views: list[Reading]) -> Reading:
     return replace(middle, presence=sum(view.presence for view in views[:2]) / 2, likelihoods=pooled(views, 1))
 
 
+def _is_out_of_scale(index: Reading, others: list[Reading]) -> bool:
+    """Whether it is doubtful, and touches a sure index of quite another size: two pips, say, or a speck."""
+    for other in others if index.presence < _SURE else ():
+        small, large = sorted((index.size, other.size))
+        if other.presence > _SURE and large > _OTHER_SIZE * small and abs(index.centre - other.centre) < 2 * large:
+            return True
+    return False
+
+
 def find_indices(reader: CardReader, picture: Array) -> list[Reading]:
     """Each corner index once. A real one is found at several scales, and a look-alike seldom is."""
     views, reader = list[Reading](), reader.apart()
@@ -50,7 +60,8 @@ def find_indices(reader: CardReader, picture: Array) -> list[Reading]:
             group += [view] * view.same_place(group[0], slack=0.6)
         else:
             groups.append([view])
-    return reader.with_pips(picture, [_merged(group) for group in groups])
+    indices = [_merged(group) for group in groups]
+    return reader.with_pips(picture, [index for index in indices if not _is_out_of_scale(index, indices)])
 
 
 def read_photo(reader: CardReader, picture: Array, least_confidence: float = 0.6) -> list[Reading]:
