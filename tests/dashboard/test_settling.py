@@ -43,20 +43,25 @@ def chosen_side(page):
     return int(page.locator("#count .choice[aria-pressed=true]").get_attribute("data-testid")[-1])
 
 
-def answer_truly(page, played):
-    """One tap, on the true answer to the question in the dialog."""
+def answer_truly(page, played, moved=None):
+    """One tap, on the true answer to the question in the dialog. The card `moved` lies in the other side's heap."""
     question = page.get_by_test_id("follow-up").get_by_test_id("question")
-    asked, topic, side = question.text_content(), *map(question.get_attribute, ("data-topic", "data-subject"))
-    assert topic in ("score", "pistis")
-    true = ",".join(map(str, points(played))) if topic == "score" else played.heaps[int(side)].play_points
+    asked, topic, subject = question.text_content(), *map(question.get_attribute, ("data-topic", "data-subject"))
+    if topic == "holder":
+        true = int((int(subject) in played.cards_of(1)) != (int(subject) == moved))
+    elif topic == "pistis":
+        true = played.heaps[int(subject)].play_points
+    else:
+        assert topic == "score"
+        true = ",".join(map(str, points(played)))
     question.locator(f"[data-testid=answer][value='{true}']").click()
     expect(question.filter(has_text=asked)).to_have_count(0)
 
 
-def answer_all(page, played):
+def answer_all(page, played, moved=None):
     expect(page.get_by_test_id("count")).to_have_count(0)
     while page.get_by_test_id("follow-up").count():
-        answer_truly(page, played)
+        answer_truly(page, played, moved)
 
 
 def lose_frames(monkeypatch, start, end):
@@ -118,7 +123,7 @@ def test_a_count_under_the_table_camera_that_disagrees_wins_and_says_so(visit, h
         expect_counted(page, len(heap))
         assert home.table.snapshot().camera.showing
         tap(page, "count-exact")
-        answer_all(page, played)
+        answer_all(page, played, moved)
         counted = [total + (1 if other == side else -1) for other, total in enumerate(points(played))]
         expect(page.get_by_test_id("call")).to_contain_text("Settled: {} to {}".format(*counted))
         expect(page.get_by_test_id("call")).to_contain_text("replaces {} to {} from the plays".format(*points(played)))

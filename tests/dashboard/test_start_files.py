@@ -24,7 +24,7 @@ class Computer:
         (home / "bin").mkdir()
         for tool in ("sh", "cat", "cmp", "cp", "cut", "dirname", "mkdir", "rm"):
             (home / "bin" / tool).symlink_to(shutil.which(tool))
-        (self.download / "pisti").mkdir()
+        (self.download / "pisti").mkdir(parents=True)
         shutil.copy(_ROOT / "pisti" / "start.sh", self.download / "pisti")
         for name in (_LINUX, _MAC, "pyproject.toml"):
             shutil.copy(_ROOT / name, self.download)
