@@ -14,7 +14,7 @@ from vision.geometry import Array, Box, Point, shrunk
 from vision.mirror.votes import CONVINCING, votes_near
 from vision.overlay import jpeg
 from vision.reading import CardReader, Reading
-from vision.reading.photo import read_photo
+from vision.reading.photo import find_indices, read_photo
 from vision.reading.types import BEST_SIZE
 
 _PICTURE_SIDE = 800
@@ -108,7 +108,9 @@ def _advice(reader: CardReader, picture: Array, cards: list[Reading], zone: Box 
         return Advice.MORE_LIGHT
     if cards and max(card.size for card in cards) < _SMALLEST_INDEX:
         return Advice.CLOSER
-    if sum(votes_near(reader, picture, cards[:1]).values()) >= CONVINCING:
+    # A mirrored index names no card.
+    indices = cards if cards or outline is None else find_indices(reader, picture)
+    if sum(votes_near(reader, picture, indices[:1]).values()) >= CONVINCING:
         return Advice.MIRRORED
     if cards and (wrong := _framing(Box.whole(picture), *_place_of(reader, picture, cards[0], outline), zone)):
         return wrong

@@ -35,6 +35,9 @@ class Counting:
     def __init__(self, reader):
         self._reader, self.looks = reader, 0
 
+    def apart(self):
+        return self
+
     def look(self, *arguments):
         self.looks += 1
         return self._reader.look(*arguments)
@@ -73,6 +76,11 @@ def test_a_person_can_overrule_it_for_a_photo(reader):
 def test_a_four_index_deck_with_covered_corners_is_not_flipped(reader, seed):
     picture = four_index_pile(seed)
     assert unmirrored(reader, picture) is picture
+
+
+def test_most_mirrored_piles_of_a_four_index_deck_are_flipped(reader):
+    piles = [four_index_pile(seed) for seed in range(6)]
+    assert sum((unmirrored(reader, mirror_of(pile)) == pile).all() for pile in piles) >= 5
 
 
 @pytest.mark.parametrize("live", [False, True])
