@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from tests.dashboard.rigging import FAMILY
 from tests.support.browser import PHONE, tap
 from tests.support.decks import STRANGE, in_rows, printed, showing, suit_of
+from tests.support.mjpeg import MjpegServer
+from tests.support.tables import wait_for
 from vision.geometry import Box
 from vision.reading.photo import read_photo
 
@@ -40,3 +42,15 @@ def test_a_deck_that_reads_badly_is_taught_from_photos_and_forgotten(home, visit
     expect(page.get_by_test_id("deck-in-use")).to_be_visible()
     tap(page, "forget-deck", "confirm")
     expect(page.get_by_test_id("deck")).to_have_count(0)
+
+
+def test_a_suit_under_the_table_camera_is_read_and_is_not_play(home, visit):
+    # Two pictures that differ, or the stream would pass for frozen.
+    with MjpegServer([(picture := in_rows(suit_of(0))), picture ^ 3], fps=3, loop=True) as stream:
+        home.cameras.choose(stream.url)
+        page = visit(at="decks")
+        tap(page, "teach-deck", "read-suit")
+        expect(page.get_by_test_id("suit-result")).to_have_attribute("data-found", "13")
+        assert home.table.snapshot().camera.showing
+        tap(page, "close")
+        wait_for(home.table, lambda shown: not shown.camera.showing)
