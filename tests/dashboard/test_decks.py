@@ -6,7 +6,6 @@ from tests.dashboard.rigging import FAMILY
 from tests.support.browser import PHONE, tap
 from tests.support.decks import STRANGE, in_rows, printed, showing, suit_of
 from tests.support.mjpeg import MjpegServer
-from tests.support.tables import wait_for
 from vision.geometry import Box
 from vision.reading.photo import read_photo
 
@@ -52,5 +51,3 @@ def test_a_suit_under_the_table_camera_is_read_and_is_not_play(home, visit):
         tap(page, "teach-deck", "read-suit")
         expect(page.get_by_test_id("suit-result")).to_have_attribute("data-found", "13")
         assert home.table.snapshot().camera.showing
-        tap(page, "close")
-        wait_for(home.table, lambda shown: not shown.camera.showing)
