@@ -60,8 +60,9 @@ def test_an_error_in_the_worker_reaches_the_screen_without_a_password(table, mon
     assert "RuntimeError: lost" in detail and "secret" not in detail
 
 
+@pytest.mark.realtime
 def test_a_stream_that_stalls_keeps_the_game_and_comes_back(table):
-    with MjpegServer(DEMO_FILM, speed=2, login=("ane", "secret")) as server:
+    with MjpegServer(DEMO_FILM, login=("ane", "secret")) as server:
         table.start_game(Setup(), server.url_with_login)
         before = plays(wait_for(table, lambda snapshot: len(plays(snapshot)) >= 2))
         server.stall()
