@@ -70,7 +70,7 @@ def _label(screen: Screen, asked: Asked, answer: Answer) -> str:
             return screen.player_name(asked.setup, answer[0])
         case Topic.HOLDER | Topic.MAJORITY:
             return screen.side_name(asked.setup, answer[0])
-        case Topic.SCORE:
+        case Topic.SCORE | Topic.ALL_PISTIS:
             return span("score", (tag("b", f"side{side}", points) for side, points in enumerate(answer)))
         case Topic.BLUFF:
             return bluffs.label(screen, Bluff(answer[0]))
@@ -150,7 +150,7 @@ def draw(screen: Screen, asked: Asked) -> Html:
     heaps_still_there = asked.verdict.complete and asked.number == len(asked.game.rounds)
     hint = say("board.round", number=asked.number) + f" · {say('question.before_shuffling')}" * heaps_still_there
     words = div("words", paragraph("hint", hint), heading("", wording(screen, asked)))
-    sides = question.topic is Topic.SCORE and not asked.lost and side_names(screen, asked.setup)
+    sides = question.topic in (Topic.SCORE, Topic.ALL_PISTIS) and not asked.lost and side_names(screen, asked.setup)
     return tag(
         "section",
         "panel question",

@@ -10,12 +10,23 @@ from datasets.deals import Deal
 from datasets.drawing import Rng, pick
 from datasets.noisy_evidence import Noise, NoisyCamera
 from engine.cards import DECK
-from engine.evidence import LONG_LULL, SHORT_LULL, Arrival, Blind, BottomCard, Evidence, Lull, StockGone, Sweep
+from engine.evidence import (
+    LONG_LULL,
+    SHORT_LULL,
+    Arrival,
+    Blind,
+    BottomCard,
+    Evidence,
+    Lull,
+    StockGone,
+    Sweep,
+    blind_news_after,
+)
 from engine.heap_count import HeapCount
 
 _THINKING, _THINKING_SECONDS = 0.04, (2, 10)
 _STOCK_IN_VIEW, _BOTTOM_MISREAD = 0.7, 0.02
-_BLIND_NOTICED_SECONDS, _BLIND_REPEATED_SECONDS = 2, 20
+_BLIND_NOTICED_SECONDS = 2
 _HIDDEN_INDEX, _DOUBTFUL_INDEX, _FALSE_INDEX = 0.02, 0.02, 0.05
 
 
@@ -91,7 +102,7 @@ class TroubledCamera:
         number, spell, t = next(self._ids), list[Evidence](), start + _BLIND_NOTICED_SECONDS
         while t < end:
             spell.append(Blind(id=number, t=t, seconds=t - start, ongoing=True))
-            t += _BLIND_REPEATED_SECONDS
+            t += blind_news_after(t - start)
         spell.append(Blind(id=number, t=end, seconds=end - start))
         return [*(item for item in seen if item.t < start), *spell, *(item for item in seen if item.t > end)]
 

@@ -15,6 +15,11 @@ from engine.cards import Card
 SHORT_LULL, LONG_LULL = 4.0, 12.0
 
 
+def blind_news_after(seconds: float) -> float:
+    """How soon a blind spell of this length is sent again. Often at first, since a round may end unseen."""
+    return 4 if seconds < 60 else 20
+
+
 def angle_between(first: float, second: float) -> float:
     return abs(math.remainder(first - second, math.tau))
 

@@ -9,7 +9,7 @@ from engine.cards import Card
 from engine.evidence import Arrival, Evidence, Sweep
 from engine.heap_count import HeapCount
 from engine.rules import Bluff
-from engine.verdict import Answer, Topic
+from engine.verdict import Answer, Question, Topic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +46,13 @@ class Claim:
 
     def allows(self, answer: Answer) -> bool:
         return (answer in self.answers) != self.denied
+
+
+def claims_in(question: Question, answer: Answer) -> list[Claim]:
+    """What an answer says. One about both sides' piştis is kept as one about each."""
+    if question.topic is Topic.ALL_PISTIS:
+        return [Claim(topic=Topic.PISTIS, subject=side, answers=((points,),)) for side, points in enumerate(answer)]
+    return [Claim(topic=question.topic, subject=question.subject, answers=(answer,))]
 
 
 _PAD_CARD_TOPICS = (Topic.ACES, Topic.JACKS, Topic.HOLDER, Topic.MAJORITY)

@@ -26,6 +26,7 @@ class Topic(StrEnum):
     HOLDER = "holder"  # Whose heap has this card? A card; (side,).
     MAJORITY = "majority"  # Who has the most cards? None; (side,) or (NOBODY,).
     PISTIS = "pistis"  # How many points did this side make in piştis and bluffs? A side; (points,).
+    ALL_PISTIS = "all_pistis"  # The same of both sides at once. None; each side's points.
     CARD_POINTS = "card_points"  # What are the cards in this side's heap worth? A side; (points,).
     SCORE = "score"  # What did the round score? None; each side's points.
     CARD = "card"  # Which card was this? Its place among `Verdict.turns`; (card,).

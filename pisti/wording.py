@@ -52,8 +52,8 @@ class Wording:
             return self.say("question.lost")
         if topic is Topic.HOLDER:
             return self.say("question.holder", card=Card(subject).pretty)
-        if topic is Topic.PISTIS and setup.rules.bluff:
-            return self.say("question.pistis_and_bluffs", name=self.side_name(setup, subject))
+        if topic in (Topic.PISTIS, Topic.ALL_PISTIS) and setup.rules.bluff:
+            return self.say(f"question.{topic}_and_bluffs", name=self.side_name(setup, subject))
         if topic in _ABOUT_A_SIDE:
             return self.say(f"question.{topic}", name=self.side_name(setup, subject))
         if topic is not Topic.CARD:

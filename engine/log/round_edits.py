@@ -12,7 +12,7 @@ from engine.log import entries as log
 from engine.log.card_edits import CardEditor, Changes
 from engine.log.scorer import Scorer
 from engine.pad import Tally, pad_claims
-from engine.round_facts import Claim, Entered
+from engine.round_facts import Claim, Entered, claims_in
 from engine.rules import PLAYS_IN_ROUND, Bluff, Rules
 from engine.verdict import NOBODY, Answer, Topic, Turn, Verdict
 
@@ -166,7 +166,8 @@ class RoundEditor:
             most = len(DECK) if topic is Topic.HEAP_SIZE else MAX_ROUND_POINTS
             if command.answer not in question.answers and not all(NOBODY <= n <= most for n in command.answer):
                 raise ask.Impossible(f"that takes a number from 0 to {most}")
-            yield log.Reply(round=command.round, claim=Claim(topic=topic, subject=subject, answers=(command.answer,)))
+            for claim in claims_in(question, command.answer):
+                yield log.Reply(round=command.round, claim=claim)
 
     def changes(self, command: ask.RoundCommand) -> Changes:
         match command:

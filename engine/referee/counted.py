@@ -38,6 +38,7 @@ from engine.verdict import Question, Topic, Verdict
 _ABOUT_CARDS = (Topic.HOLDER, Topic.MAJORITY, Topic.CARD_POINTS, Topic.HEAP_SIZE)
 _MOST_PISTI_POINTS = 300
 _MOST_COMBINED = 300
+_MOST_PAIRS = 6
 
 
 def _confirmed(count: HeapCount, claims: Sequence[Claim]) -> HeapCount:
@@ -75,6 +76,17 @@ def _ask_pistis(side: int, seen: int, claims: Sequence[Claim]) -> Question:
     answers = [(points,) for points in nearest if all(claim.allows((points,)) for claim in denials)]
     askable = not unknown_to_people(claims, Topic.PISTIS, side)
     return Question(topic=Topic.PISTIS, subject=side, answers=tuple(answers[:MOST_ANSWERS]), askable=askable)
+
+
+def _at_once(questions: list[Question], claims: Sequence[Claim]) -> list[Question]:
+    """The questions with one in place of two about both sides' piştis, unless people could not answer that one."""
+    by_side = {q.subject: q for q in questions if q.topic is Topic.PISTIS and q.askable}
+    if set(by_side) != {0, 1} or any(claim.topic is Topic.ALL_PISTIS for claim in claims):
+        return questions
+    pairs = product(enumerate(by_side[0].answers), enumerate(by_side[1].answers))
+    likeliest = sorted((one + other, ours + theirs) for (one, ours), (other, theirs) in pairs)
+    both = Question(topic=Topic.ALL_PISTIS, answers=tuple(answer for _, answer in likeliest[:_MOST_PAIRS]))
+    return [*(question for question in questions if question not in by_side.values()), both]
 
 
 def _ask_size(count: HeapCount, claims: Sequence[Claim]) -> Question:
@@ -161,15 +173,19 @@ def judge_counted(rules: Rules, facts: RoundFacts, by_plays: Verdict) -> Verdict
     )
     questions = _questions(chances, facts, unsized)
     asked = {question.subject for question in questions if question.topic is Topic.PISTIS}
+    # The heaps do not show in which order the cards of a long gap fell, and so whether one made a pişti.
+    unfollowed = not found or (found.shaky and facts.filmed)
     unvouched = [
         side
         for side, (heap, before) in enumerate(zip(verdict.heaps, by_plays.heaps, strict=True))
-        if stated[side] is None and (not found or (by_plays.settled and heap.play_points != before.play_points))
+        if stated[side] is None and (unfollowed or (by_plays.settled and heap.play_points != before.play_points))
     ]
     if not (waiting and questions):
         questions += [
             _ask_pistis(side, verdict.heaps[side].play_points, claims) for side in unvouched if side not in asked
         ]
+    if rules.sides == 2 and verdict.turns and facts.filmed:
+        questions = _at_once(questions, claims)
     if questions and not any(question.askable for question in questions):
         questions = [ask_score(score_chances(chances), claims, None)]
     return _scored(verdict, chances, questions, closed=not unvouched)

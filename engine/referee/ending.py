@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from engine.cards import Card
-from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Sweep
+from engine.evidence import LONG_LULL, SHORT_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Sweep
 from engine.referee.symptoms import is_card, is_sweep, pace, start_was_seen, sweeps_due
 from engine.round_facts import Entered, Item, RoundFacts, arrival_of
 from engine.rules import PLAYS_IN_ROUND, Rules
@@ -95,7 +95,8 @@ def looks_over(rules: Rules, items: Sequence[Item]) -> bool:
     if gathered and left <= (PLAYS_IN_ROUND - _FEWEST_PLAYS if bare else rules.plays_in_deal):
         return True
     if not bare:
-        return left <= hidden and any(isinstance(item, Blind) and item.ongoing for item in since)
+        spells = (item for item in since if isinstance(item, Blind))
+        return left <= hidden and any(spell.ongoing or spell.seconds >= SHORT_LULL for spell in spells)
     if bare >= LONG_LULL and left <= PLAYS_IN_ROUND // 2 and not between_deals(rules, items):
         return True
     if _stock_remains(items[:start]) and not any(isinstance(item, StockGone) for item in since) and bare < LONG_LULL:

@@ -18,6 +18,7 @@ Heaps = tuple[Heap, ...]
 MOST_ANSWERS = 3
 _MOST_WEIGHED = 120
 _REMEMBERED_PLAYS = 3
+_MOST_CARDS_BY_NAME = 2
 _Key = TypeVar("_Key", bound=Hashable)
 # A question that is slower to check has to tell that much more.
 _EFFORT = {Topic.PISTIS: 0.0, Topic.HOLDER: 0.001, Topic.MAJORITY: 0.002, Topic.CARD_POINTS: 0.25}
@@ -42,6 +43,8 @@ def answer_in(heaps: Sequence[Heap], topic: Topic, subject: int | None) -> Answe
             return (heaps[subject or 0].cards,)
         case Topic.PISTIS:
             return (heaps[subject or 0].play_points,)
+        case Topic.ALL_PISTIS:
+            return tuple(heap.play_points for heap in heaps)
     return points_of(heaps)
 
 
@@ -113,21 +116,28 @@ def ask_about_heaps(
     chances: Mapping[Heaps, float], claims: Sequence[Claim], evidence: int | None, tolerance: float
 ) -> list[Question]:
     """The questions that settle a finished round if each gets its likeliest answer. `chances` are likeliest first."""
-    questions, sides = list[Question](), len(next(iter(chances)))
-    topics: list[tuple[Topic, int | None]] = [
-        *((Topic.HOLDER, int(card)) for card in sorted(cards_in(SCORING_CARDS), key=lambda card: -card.points)),
-        *((topic, side) for topic in (Topic.PISTIS, Topic.CARD_POINTS) for side in range(sides)),
-        (Topic.MAJORITY, None),
-    ]
-    topics = [topic for topic in topics if not unknown_to_people(claims, *topic)]
-    while doubt(chances) > tolerance:
-        if not (best := _most_telling(chances, topics)):
-            return [*questions, ask_score(score_chances(chances), claims, evidence)]
-        replies = {heaps: answer_in(heaps, *best) for heaps in chances}
-        likely = tuple(shares((replies[heaps], chance) for heaps, chance in chances.items()))[:MOST_ANSWERS]
-        topic, subject = best
-        questions.append(Question(topic=topic, subject=subject, answers=likely, evidence=evidence))
-        chances = {heaps: chance for heaps, chance in chances.items() if replies[heaps] == likely[0]}
+    sides = range(len(next(iter(chances))))
+    by_name = [(Topic.HOLDER, int(card)) for card in sorted(cards_in(SCORING_CARDS), key=lambda card: -card.points)]
+    others = [*((topic, side) for topic in (Topic.PISTIS, Topic.CARD_POINTS) for side in sides), (Topic.MAJORITY, None)]
+
+    def ask(wanted: Iterable[tuple[Topic, int | None]]) -> list[Question]:
+        questions, left = list[Question](), chances
+        topics = [topic for topic in wanted if not unknown_to_people(claims, *topic)]
+        while doubt(left) > tolerance:
+            if not (best := _most_telling(left, topics)):
+                return [*questions, ask_score(score_chances(left), claims, evidence)]
+            replies = {heaps: answer_in(heaps, *best) for heaps in left}
+            likely = tuple(shares((replies[heaps], chance) for heaps, chance in left.items()))[:MOST_ANSWERS]
+            questions.append(Question(topic=best[0], subject=best[1], answers=likely, evidence=evidence))
+            left = {heaps: chance for heaps, chance in left.items() if replies[heaps] == likely[0]}
+        return questions
+
+    questions = ask([*by_name, *others])
+    # Adding up one heap is quicker than looking for its aces and jacks one by one.
+    if sum(question.topic is Topic.HOLDER for question in questions) > _MOST_CARDS_BY_NAME:
+        added_up = ask(others)
+        if len(added_up) < len(questions) and all(question.topic is not Topic.SCORE for question in added_up):
+            return added_up
     return questions
 
 

@@ -70,6 +70,7 @@ def test_every_kind_of_question_has_its_words_and_its_way_out(visit, home, monke
         (Topic.LEADER, None, [(1,), (2,)], "Who plays first", ["Burak", "Cem"], "leaders"),
         (Topic.SCORE, None, [(9, 7)], "What did the round score?", ["97"], "pad"),
         (Topic.PISTIS, 0, [(10,), (0,)], "did Ayşe & Cem make in piştis", ["10", "0"], "other-number"),
+        (Topic.ALL_PISTIS, None, [(10, 0), (10, 20)], "did each side make in piştis", ["100", "1020"], None),
         (Topic.HEAP_SIZE, 1, [(21,), (22,)], "How many cards did Burak & Deniz take", ["21", "22"], None),
         (Topic.PLAYED, None, [(1,), (0,)], "Was a round played", ["Yes", "No"], None),
         (Topic.CARD_POINTS, 1, [(7,), (4,)], "10♦ did Burak & Deniz take", ["7", "4"], None),

@@ -49,8 +49,12 @@ def answer_truly(page, played, moved=None):
     asked, topic, subject = question.text_content(), *map(question.get_attribute, ("data-topic", "data-subject"))
     if topic == "holder":
         true = int((int(subject) in played.cards_of(1)) != (int(subject) == moved))
+    elif topic == "card_points":
+        true = sum(card.points for card in {*played.cards_of(int(subject))} ^ {moved} - {None})
     elif topic == "pistis":
         true = played.heaps[int(subject)].play_points
+    elif topic == "all_pistis":
+        true = ",".join(str(heap.play_points) for heap in played.heaps)
     else:
         assert topic == "score"
         true = ",".join(map(str, points(played)))

@@ -10,7 +10,7 @@ from engine.heap_count import HeapCount
 from engine.pad import PistiTally, Tally, is_possible, pad_claims
 from engine.referee import judge
 from engine.referee.questions import answer_in
-from engine.round_facts import Claim, RoundFacts, claims_kept
+from engine.round_facts import Claim, RoundFacts, claims_in, claims_kept
 from engine.rules import Rules
 from engine.verdict import Topic
 from tests.support.games import ALL_RULES, STANDARD, Evening, place_of, points
@@ -34,8 +34,8 @@ def answered(played, facts):
         topic, subject = verdict.questions[0].topic, verdict.questions[0].subject
         assert topic is not Topic.SCORE and len(topics) < 10
         topics.append(topic)
-        reply = Claim(topic=topic, subject=subject, answers=(answer_in(played.heaps, topic, subject),))
-        facts = replace(facts, claims=(*facts.claims, reply))
+        reply = claims_in(verdict.questions[0], answer_in(played.heaps, topic, subject))
+        facts = replace(facts, claims=(*facts.claims, *reply))
     return verdict, topics
 
 
@@ -96,7 +96,34 @@ def test_a_count_settles_a_round_with_a_run_of_missed_plays(seed, missed):
     assert before.complete and before.count_first and before.cards_guessed
     verdict, topics = answered(played, replace(facts, counts=(whole_heap(played, *before.to_count),)))
     assert verdict.points == points(played) and not verdict.cards_guessed
-    assert set(topics) <= {Topic.PISTIS}
+    assert topics == [Topic.ALL_PISTIS]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_after_a_long_gap_a_count_alone_does_not_vouch_for_the_pistis(seed):
+    played, evidence = Evening(seed).round()
+    first, last = (evidence[place_of(evidence, played.plays[place])].t for place in (3 * seed + 5, 3 * seed + 12))
+    items = tuple(item for item in evidence if not first <= item.t <= last)
+    verdict, topics = answered(played, RoundFacts(items=items, counts=(whole_heap(played, 0),)))
+    assert verdict.points == points(played) and Topic.ALL_PISTIS in topics
+
+
+def test_pistis_that_fit_none_of_the_pairs_are_asked_side_by_side():
+    played, evidence = Evening(1).round()
+    facts = RoundFacts(items=without(evidence, played.plays[18:24]), counts=(whole_heap(played, 0),))
+    (both,) = judge(STANDARD, facts).questions
+    none = Claim(topic=Topic.ALL_PISTIS, answers=both.answers, denied=True)
+    verdict, topics = answered(played, replace(facts, claims=(none,)))
+    assert (verdict.points, topics) == (points(played), [Topic.PISTIS] * 2)
+
+
+def test_a_slight_doubt_about_many_aces_and_jacks_is_one_question():
+    played, _ = Evening(2).round()
+    side = max((0, 1), key=lambda side: played.heaps[side].card_points)
+    count = whole_heap(played, side)
+    read = tuple((card, 0.6 if card.points == 1 else chance) for card, chance in count.read)
+    _, topics = answered(played, RoundFacts(counts=(replace(count, read=read),)))
+    assert Topic.CARD_POINTS in topics and topics.count(Topic.HOLDER) <= 2
 
 
 def test_a_count_names_the_missed_cards_that_it_can():

@@ -136,3 +136,12 @@ def test_the_bottom_card_is_not_taken_for_an_early_play():
     bottom = BottomCard(id=900, t=0, candidates=((deal.bottom, 1.0),))
     assert verdict_on([*evidence, doubtful]).turns[-1].card == deal.bottom
     assert verdict_on([bottom, *evidence, doubtful]).turns[-1].card == deal.hidden[0]
+
+
+@pytest.mark.parametrize("ongoing", [True, False])
+def test_a_round_that_ended_unseen_stays_over_when_sight_comes_back(ongoing):
+    played, evidence = Evening(1).round()
+    seen = evidence[: place_of(evidence, played.plays[42])]
+    scorer = scorer_after([*seen, Blind(id=0, t=seen[-1].t + 20, seconds=20, ongoing=ongoing)])
+    (verdict,) = scorer.standing().game.rounds
+    assert verdict.complete and not verdict.settled

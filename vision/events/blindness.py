@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.evidence import Blind
+from engine.evidence import Blind, blind_news_after
 from vision.events.outbox import Outbox, Report
 from vision.events.table import FACE, HAND, Cells
 from vision.observation import Observation
 
-_SHORTEST, _SAID_AFTER, _SAID_EVERY = 0.7, 2, 20
+_SHORTEST, _SAID_AFTER = 0.7, 2
 _GAP_SECONDS, _FROZEN_AT_END_SECONDS = 1.3, 10
 # Nothing says how much a cut left out.
 _CUT_SECONDS = 8
@@ -55,7 +55,7 @@ class Blindness:
             seen.blind
             and self.since is not None
             and seen.t - self.since > _SAID_AFTER
-            and (not said or seen.t - said.t > _SAID_EVERY)
+            and (not said or seen.t - said.t > blind_news_after(said.seconds))
         ):
             self._say(seen.t, ongoing=True)
 
