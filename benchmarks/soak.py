@@ -64,6 +64,8 @@ class _Phone(threading.Thread):
     def run(self) -> None:
         started, sent = time.monotonic(), 0
         with closing(HTTPSConnection(self._link.netloc, timeout=10, context=self._trust)) as connection:
+            connection.request("POST", f"{self._link.path}use")
+            connection.getresponse().read()
             while True:
                 time.sleep(max(0, started + sent / _FPS - time.monotonic()))
                 taken = max(sent, int((time.monotonic() - started) * _FPS)) + 1
