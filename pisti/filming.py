@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from engine.cards import Card
 from engine.game import Game
 from pisti.camera_status import Advice, CameraCheck, CameraState, CameraStatus
 from pisti.rehearsal import Rehearsal
@@ -106,8 +107,11 @@ class Filming:
 
         self._watch(source, None, pictures, new_tracker if pictures.live else None, lambda *_: None)
 
-    def follow(self, opened: OpenGame, game: Game, report: Report) -> None:
-        """Watch the game's source, if it has one. One that will not open shows in `status`."""
+    def follow(self, opened: OpenGame, game: Game, report: Report, cards_on_table: Callable[[], list[Card]]) -> None:
+        """Watch the game's source, if it has one. One that will not open shows in `status`.
+
+        `report` and `cards_on_table` are called on the camera's thread.
+        """
         work = opened.camerawork
         if not work.source:
             return
@@ -123,7 +127,7 @@ class Filming:
 
         def new_tracker(frame: Frame) -> Tracker:
             # After a flip, the pile is somewhere else and only its cards still hold.
-            memory = memories.pop() if memories else Memory(tuple(opened.scorer.ledger.cards_seen_on_table()))
+            memory = memories.pop() if memories else Memory(tuple(cards_on_table()))
             zone = _as_tracked(work.zone, frame)
             keep = partial(self.recent.keep, opened.id)
             return Tracker(self.reader, opened.scorer.new_id, zone=zone, memory=memory, clock=clock, keep=keep)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from engine.cards import Card
 from engine.game import Game, Setup
 from engine.log.commands import Command, Outdated
 from engine.log.corrections import correct
@@ -227,7 +228,12 @@ class Table:
 
     def _film(self, opened: OpenGame) -> None:
         with self._live.locked():
-            self.filming.follow(opened, opened.scorer.standing().game, partial(self._observe, opened))
+            game = opened.scorer.standing().game
+            self.filming.follow(opened, game, partial(self._observe, opened), partial(self._cards_on_table, opened))
+
+    def _cards_on_table(self, opened: OpenGame) -> list[Card]:
+        with self._live.locked():
+            return opened.scorer.ledger.cards_seen_on_table()
 
     def _observe(self, opened: OpenGame, tracker: Tracker, sightings: list[Sighting]) -> None:
         self._live.report(Report(opened, sightings, tracker.pile_zone(), tracker.t))
