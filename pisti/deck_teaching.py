@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from engine.cards import RANKS, SUITS, Card
@@ -49,9 +50,9 @@ def new_deck(name: str, examples: Sequence[Example]) -> SavedDeck:
     return SavedDeck(checked_name(name), tuple(map(Lesson, examples)))
 
 
-def learn(name: str, pictures: Iterable[Array]) -> SavedDeck:
+def learn(reader: CardReader, name: str, pictures: Iterable[Array]) -> SavedDeck:
     """Save the deck that the pictures show in order. Raises DeckError."""
-    name, reader = checked_name(name), IndexReader()
+    name = checked_name(name)
     deck = new_deck(name, [example for picture in pictures for example in examples_in(reader, picture)])
     DeckFiles(data_folder()).save(deck)
     return deck
@@ -63,6 +64,11 @@ class SuitBySuit:
     def __init__(self) -> None:
         self._examples: dict[int, list[Example]] = {}
 
+    @cached_property
+    def _reader(self) -> IndexReader:
+        """Not the table's, whose guess at the deck may be the very thing that is wrong."""
+        return IndexReader()
+
     @property
     def examples(self) -> list[Example]:
         return [example for suit in list(self._examples.values()) for example in suit]
@@ -72,7 +78,7 @@ class SuitBySuit:
 
     def take(self, picture: Array, suit: int) -> None:
         """A picture of that suit's cards in order. It replaces only the cards that it shows."""
-        new = examples_in(IndexReader(), picture, [card for card in IN_ORDER if card.suit == suit])
+        new = examples_in(self._reader, picture, [card for card in IN_ORDER if card.suit == suit])
         shown = {example.card for example in new}
         self._examples[suit] = [*(old for old in self._examples.get(suit, ()) if old.card not in shown), *new]
 

@@ -137,7 +137,7 @@ def learn(options: Namespace) -> None:
 
     reader = load_reader()
     pictures = (unmirrored(reader, load_photo(name), options.mirrored) for name in options.images)
-    deck = deck_teaching.learn(options.name, pictures)
+    deck = deck_teaching.learn(reader, options.name, pictures)
     missing = list(map(str, deck_teaching.missing_cards(deck.examples)))
     plain = f'Learned "{deck.name}" from {52 - len(missing)} cards.' + f" Not found: {' '.join(missing)}" * bool(
         missing
