@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import multiprocessing
 import random
 import tempfile
@@ -25,6 +24,7 @@ from pisti.snapshot import Snapshot
 from pisti.store import Store
 from pisti.store.codec import decode, encode
 from pisti.table import DEMO_FILM, Table
+from tests.support.demo import DEMO_ROUND
 from vision.sources import open_source
 from vision.sources.phone import INBOX, PHONE, Shot, TooFast
 
@@ -132,11 +132,11 @@ def _check_it_came_back(folder: Path, game: Game) -> None:
 
 def _check_the_score(game: Game, by_phone: bool) -> None:
     """A video waits for a restart, so it must be exact. A live camera misses that time, and may be in doubt."""
-    truth = json.loads(DEMO_FILM.with_suffix(".json").read_text())["rounds"][0]
     if not (by_phone and game.provisional):
         (verdict,) = game.rounds
-        assert list(verdict.points) == truth["points"], verdict.points
-        assert by_phone or [str(turn.card) for turn in verdict.plays] == truth["plays"], "a card was lost or doubled"
+        assert list(verdict.points) == DEMO_ROUND["points"], verdict.points
+        plays = [str(turn.card) for turn in verdict.plays]
+        assert by_phone or plays == DEMO_ROUND["plays"], "a card was lost or doubled"
 
 
 def survive(kills: int, home: Path, by_phone: bool = False) -> tuple[int, Game]:

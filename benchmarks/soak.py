@@ -7,7 +7,6 @@ laptop's size and at a phone's, and the TV view.
 from __future__ import annotations
 
 import argparse
-import json
 import ssl
 import tempfile
 import threading
@@ -26,6 +25,7 @@ from benchmarks.memory import megabytes
 from engine.rules import MAX_TARGET
 from pisti.table import DEMO_FILM
 from tests.support.browser import LAPTOP, PHONE, Dashboard, chromium, open_page, totals
+from tests.support.demo import DEMO_ROUND
 from tests.support.phone import allow_phones_and_start
 
 _FPS, _MOST_AT_ONCE = 15, 7
@@ -82,10 +82,9 @@ def _largest_page_megabytes() -> float:
 
 def _rounds(laptop: Any, url: str) -> str:
     """Every round is the same deal, led by the next player, so its points are the film's in one order or the other."""
-    (truth,) = json.loads(DEMO_FILM.with_suffix(".json").read_text(encoding="utf-8"))["rounds"]
     finished = [played for played in laptop.request.get(f"{url}/games/1.json").json()["rounds"] if played["complete"]]
     settled = [sorted(played["points"]) for played in finished if not played["questions"]]
-    right = settled.count(sorted(truth["points"]))
+    right = settled.count(sorted(DEMO_ROUND["points"]))
     return f"{right} right, {len(finished) - len(settled)} in doubt, {len(settled) - right} wrong and certain"
 
 

@@ -10,10 +10,11 @@ from pisti import filming
 from pisti.table import DEMO_FILM
 from tests.dashboard.rigging import FAMILY, ScriptedCamera
 from tests.support.browser import LAPTOP, PHONE, expect_totals, tap
+from tests.support.demo import DEMO_ROUND
 from tests.support.games import Evening, cards, points
 from tests.support.mjpeg import MjpegServer
 from tests.support.pictures import plain_deck
-from tests.support.tables import DEMO_TRUTH, wait_for
+from tests.support.tables import wait_for
 
 pytestmark = pytest.mark.browser
 
@@ -86,8 +87,8 @@ def lose_frames(monkeypatch, start, end):
 
 
 def test_a_round_with_15_seconds_lost_ends_on_the_true_score_in_three_taps(visit, home, monkeypatch):
-    played = Round(FAMILY.rules, cards(" ".join(DEMO_TRUTH["up"])))
-    for card in cards(" ".join(DEMO_TRUTH["plays"])):
+    played = Round(FAMILY.rules, cards(" ".join(DEMO_ROUND["up"])))
+    for card in cards(" ".join(DEMO_ROUND["plays"])):
         played.play(card)
     lose_frames(monkeypatch, 50, 65)
     home.table.start_game(FAMILY, str(DEMO_FILM))
@@ -105,8 +106,8 @@ def test_a_round_with_15_seconds_lost_ends_on_the_true_score_in_three_taps(visit
     if page.get_by_test_id("follow-up").count():
         answer_truly(page, played)
 
-    expect(page.get_by_test_id("call")).to_contain_text("Settled: {} to {}, shuffle away".format(*DEMO_TRUTH["points"]))
-    expect_totals(page, *DEMO_TRUTH["points"])
+    expect(page.get_by_test_id("call")).to_contain_text("Settled: {} to {}, shuffle away".format(*DEMO_ROUND["points"]))
+    expect_totals(page, *DEMO_ROUND["points"])
 
 
 def test_a_count_under_the_table_camera_that_disagrees_wins_and_says_so(visit, home, monkeypatch):

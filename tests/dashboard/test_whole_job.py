@@ -1,7 +1,5 @@
 """From a fresh install to a scored round, with a second Chromium as the phone and the demo film as its camera."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -11,6 +9,7 @@ from engine.rules import Rules
 from pisti.table import DEMO_FILM
 from tests.dashboard.rigging import edit, pick
 from tests.support.browser import Dashboard, eventually, expect_camera, expect_totals, is_provisional, open_page, tap
+from tests.support.demo import DEMO_ROUND
 from tests.support.games import points
 from tests.support.phone import (
     WiFi,
@@ -23,16 +22,15 @@ from tests.support.phone import (
 
 pytestmark = [pytest.mark.browser, pytest.mark.realtime]
 
-(_TRUTH,) = json.loads(DEMO_FILM.with_suffix(".json").read_text(encoding="utf-8"))["rounds"]
-_FIRST_DEAL_PLAYED = _TRUTH["times"][15]
-_OVER = max(_TRUTH["times"] + _TRUTH["sweeps"])
+_FIRST_DEAL_PLAYED = DEMO_ROUND["times"][15]
+_OVER = max(DEMO_ROUND["times"] + DEMO_ROUND["sweeps"])
 
 
 def _points_with_nine_for_ten():
-    corrected = Round(Rules(), [Card.parse(card) for card in _TRUTH["up"]])
-    for card in _TRUTH["plays"]:
+    corrected = Round(Rules(), [Card.parse(card) for card in DEMO_ROUND["up"]])
+    for card in DEMO_ROUND["plays"]:
         corrected.play(Card.parse("9S" if card == "10D" else card))
-    assert list(points(corrected)) != _TRUTH["points"]
+    assert list(points(corrected)) != DEMO_ROUND["points"]
     return points(corrected)
 
 
@@ -57,7 +55,7 @@ def test_the_scoreboard_ends_on_the_true_score_and_a_corrected_card_changes_it(b
                 expect_camera(laptop, "lost")
             expect(phone.get_by_test_id("reading")).to_contain_text("Cards are being read")
             eventually(lambda: film_seconds(phone) > _OVER + 2, seconds=300)
-            expect_totals(laptop, *_TRUTH["points"])
+            expect_totals(laptop, *DEMO_ROUND["points"])
             eventually(lambda: not is_provisional(laptop), seconds=20)
         tap(laptop, "go-rounds")
         edit(laptop, "10D", within="turn")

@@ -16,9 +16,9 @@ from engine.record import read_record
 from pisti.cli import main
 from pisti.export import as_csv
 from pisti.table import DEMO_FILM
+from tests.support.demo import DEMO_ROUND
 from tests.support.pictures import table_with
 from tests.support.recordings import DEMO_RECORDING
-from tests.support.tables import DEMO_TRUTH
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -59,7 +59,7 @@ def test_watch_scores_a_film_without_torch_or_streamlit():
     done = subprocess.run(
         [sys.executable, "-c", script, "watch", DEMO_RECORDING, "--json"], capture_output=True, check=True
     )
-    assert json.loads(done.stdout)["totals"] == DEMO_TRUTH["points"]
+    assert json.loads(done.stdout)["totals"] == DEMO_ROUND["points"]
 
 
 def test_track_records_what_it_sees_in_a_zone_and_replays_it(run, tmp_path):
@@ -73,9 +73,9 @@ def test_track_records_what_it_sees_in_a_zone_and_replays_it(run, tmp_path):
 
 def test_track_reports_each_card_once_and_each_sweep(run):
     events = json.loads(run("track", DEMO_RECORDING, "--json"))["events"]
-    assert [event["card"] for event in events if event["type"] == "card"] == DEMO_TRUTH["up"] + DEMO_TRUTH["plays"]
+    assert [event["card"] for event in events if event["type"] == "card"] == DEMO_ROUND["up"] + DEMO_ROUND["plays"]
     sweeps = [event["t"] for event in events if event["type"] == "sweep"]
-    assert sweeps == pytest.approx(DEMO_TRUTH["sweeps"], abs=1)
+    assert sweeps == pytest.approx(DEMO_ROUND["sweeps"], abs=1)
 
 
 def test_read_gives_one_line_for_each_photo_in_order(run, tmp_path):

@@ -13,13 +13,13 @@ from engine.log.scorer import Scorer
 from pisti import headless, problem_report
 from pisti.reporting import RecentObservations, save_problem_report
 from pisti.store import Camerawork, Store
+from tests.support.demo import DEMO_ROUND
 from tests.support.games import cards
-from tests.support.recordings import DEMO_RECORDING, DEMO_TRUTH
+from tests.support.recordings import DEMO_RECORDING
 from vision import recording
 from vision.events import Follower
 from vision.recording import RecordingError, replay
 
-DEMO = DEMO_TRUTH["rounds"][0]
 SECRETS = "Ayşe", "Burak", "Cem", "Deniz", "hunter2", "camera.local", "Mum's phone"
 FIRST_FORMAT = Path(__file__).parents[1] / "fixtures" / "problem-report-1.zip"
 
@@ -40,12 +40,12 @@ def reports(tmp_path_factory):
     opened = store.new_game(Scorer(Setup(names=SECRETS[:4])), Camerawork(source="rtsp://me:hunter2@camera.local/1"))
     follower = Follower(opened.scorer.new_id)
     for seen in replay(DEMO_RECORDING):
-        if seen.t > DEMO["times"][6] - 0.5:
+        if seen.t > DEMO_ROUND["times"][6] - 0.5:
             break
         recent.keep(opened.id, seen)
         for evidence, *_ in follower.see(seen):
             opened.observe(evidence, b"jpeg" if isinstance(evidence, Arrival) else None)
-    correct(opened.scorer, AddCard(cards(DEMO["plays"][6])[0]), 1e9, SECRETS[-1])
+    correct(opened.scorer, AddCard(cards(DEMO_ROUND["plays"][6])[0]), 1e9, SECRETS[-1])
     standing = opened.scorer.standing()
     store.save(opened, standing.game)
     paths = [
@@ -59,12 +59,12 @@ def reports(tmp_path_factory):
 
 
 def test_a_report_replays_what_the_camera_saw(reports, capsys):
-    assert plays(watched(reports[0])) == DEMO["plays"][:6]
+    assert plays(watched(reports[0])) == DEMO_ROUND["plays"][:6]
     assert "1 corrections" in capsys.readouterr().err
 
 
 def test_a_report_with_no_observations_scores_its_log(reports):
-    assert plays(watched(reports[1])) == DEMO["plays"][:7]
+    assert plays(watched(reports[1])) == DEMO_ROUND["plays"][:7]
 
 
 def test_a_report_of_the_first_format_still_opens():
@@ -74,7 +74,7 @@ def test_a_report_of_the_first_format_still_opens():
 def test_a_report_has_pictures_and_versions_but_no_name_or_password(reports):
     with zipfile.ZipFile(reports[0]) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    assert sum(name.startswith("pictures/") for name in members) == 6 + len(DEMO["up"])
+    assert sum(name.startswith("pictures/") for name in members) == 6 + len(DEMO_ROUND["up"])
     assert "numpy" in json.loads(members["report.json"])["versions"]
     text = b"".join(data for name, data in members.items() if name != "observations.jsonl").decode()
     assert not [secret for secret in SECRETS if secret in text or json.dumps(secret)[1:-1] in text]

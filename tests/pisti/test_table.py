@@ -10,9 +10,10 @@ from engine.record import RecordError, write_record
 from pisti.camera_status import CameraState
 from pisti.store import Store
 from pisti.table import DEMO_FILM, Table
+from tests.support.demo import DEMO_ROUND
 from tests.support.games import Evening, film
 from tests.support.mjpeg import MjpegServer
-from tests.support.tables import DEMO_TRUTH, plays, tap, wait_for
+from tests.support.tables import plays, tap, wait_for
 from vision.sources import SourceError
 
 
@@ -27,7 +28,7 @@ def test_the_demo_is_scored_by_the_real_pipeline_with_a_picture_of_each_card(tab
     table.start_demo()
     snapshot = wait_for(table, lambda snapshot: snapshot.camera.state is CameraState.ENDED)
     (verdict,) = snapshot.game.rounds
-    assert (plays(snapshot), list(verdict.points)) == (DEMO_TRUTH["plays"], DEMO_TRUTH["points"])
+    assert (plays(snapshot), list(verdict.points)) == (DEMO_ROUND["plays"], DEMO_ROUND["points"])
     assert not verdict.provisional
     assert all(table.store.picture(snapshot.game_id, turn.item) for turn in verdict.turns)
     table.close_game()
@@ -67,10 +68,10 @@ def test_a_stream_that_stalls_keeps_the_game_and_comes_back(table):
         before = plays(wait_for(table, lambda snapshot: len(plays(snapshot)) >= 2))
         server.stall()
         lost = wait_for(table, lambda snapshot: snapshot.camera.state is CameraState.LOST)
-        assert plays(lost)[:2] == before[:2] == DEMO_TRUTH["plays"][:2]
+        assert plays(lost)[:2] == before[:2] == DEMO_ROUND["plays"][:2]
         assert "secret" not in repr(lost) + write_record(lost.game)
         server.resume()
-        wait_for(table, lambda snapshot: set(plays(snapshot)) & set(DEMO_TRUTH["plays"]) - set(plays(lost)))
+        wait_for(table, lambda snapshot: set(plays(snapshot)) & set(DEMO_ROUND["plays"]) - set(plays(lost)))
 
 
 def test_an_imported_record_can_be_played_on(table):
@@ -86,7 +87,7 @@ def test_a_camera_switched_on_after_a_tapped_round_reads_the_whole_next_one(tabl
     tap(table, " ".join(map(str, (*played.up, *played.plays))))
     table.use_source(str(DEMO_FILM))
     snapshot = wait_for(table, lambda snapshot: snapshot.camera.state is CameraState.ENDED)
-    assert plays(snapshot)[48:] == DEMO_TRUTH["plays"]
+    assert plays(snapshot)[48:] == DEMO_ROUND["plays"]
     assert not snapshot.game.provisional
 
 

@@ -1,7 +1,6 @@
 """Recordings of generated films, which the tests replay. Run this module to make those that are missing."""
 
 import itertools
-import json
 from pathlib import Path
 
 from benchmarks.recordings import recorded
@@ -15,7 +14,6 @@ from vision.reading import load_reader
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "recordings"
 DEMO_RECORDING = FOLDER / "demo.obs"
-DEMO_TRUTH = json.loads(DEMO_FILM.with_suffix(".json").read_text())
 PLANS = {
     "sprawl": {"habits": {"sprawl", "open-heaps", "eager"}, "mishaps": {"riffle", "fade"}, "max_plays": 14},
     "wander": {"habits": {"wander", "fans"}, "mishaps": {"held-up"}, "max_plays": 14},

@@ -1,13 +1,9 @@
 """Drive a live table from a test."""
 
-import json
 import time
 
 from engine.log.commands import AddCard
-from pisti.table import DEMO_FILM
 from tests.support.games import cards
-
-DEMO_TRUTH = json.loads(DEMO_FILM.with_suffix(".json").read_text())["rounds"][0]
 
 
 def wait_for(table, condition, seconds=180):

@@ -11,11 +11,10 @@ from benchmarks.fit import Example, fitted
 from benchmarks.recordings import Recorded
 from engine.cards import Card
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, Lull, StockGone, Surface, Sweep
-from tests.support.recordings import DEMO_RECORDING, DEMO_TRUTH, believed, names, recording
+from tests.support.demo import DEMO_ROUND, DEMO_TRUTH
+from tests.support.recordings import DEMO_RECORDING, believed, names, recording
 from vision.observation import MOVING, UNREAD, Index, Observation, Region
 from vision.recording import replay
-
-DEMO = DEMO_TRUTH["rounds"][0]
 
 
 def of_kind(kind, evidence):
@@ -63,25 +62,25 @@ def test_a_card_kept_under_the_hand_until_the_next_covers_it_is_reported_unread(
 
 def test_the_bottom_card_the_last_deal_and_the_end_are_reported(demo):
     evidence = believed(demo)
-    assert [str(item.card) for item in of_kind(BottomCard, evidence)] == [DEMO["bottom"]]
-    assert DEMO["times"][31] < of_kind(StockGone, evidence)[0].t < DEMO["times"][34]
+    assert [str(item.card) for item in of_kind(BottomCard, evidence)] == [DEMO_ROUND["bottom"]]
+    assert DEMO_ROUND["times"][31] < of_kind(StockGone, evidence)[0].t < DEMO_ROUND["times"][34]
     assert isinstance(evidence[-1], Lull) and evidence[-1].seconds == LONG_LULL
 
 
 def test_the_same_cards_count_again_in_the_next_round(demo):
     again = [replace(seen, t=seen.t + demo[-1].t + 0.1, step=seen.step or 0.1) for seen in demo]
-    assert names(believed(demo + again)) == 2 * (DEMO["up"] + DEMO["plays"])
+    assert names(believed(demo + again)) == 2 * (DEMO_ROUND["up"] + DEMO_ROUND["plays"])
 
 
 def test_a_source_that_ends_in_the_dark_ends_with_blind_time(demo):
-    lit = list(itertools.takewhile(lambda seen: seen.t < DEMO["times"][5] + 0.5, demo))
+    lit = list(itertools.takewhile(lambda seen: seen.t < DEMO_ROUND["times"][5] + 0.5, demo))
     dark = replace(lit[-1], cells=np.full_like(lit[-1].cells, UNREAD), looked=(), indices=(), blind=True, step=0.25)
     (spell,) = of_kind(Blind, believed(lit + [replace(dark, t=dark.t + n / 4) for n in range(1, 121)]))
     assert not spell.ongoing and spell.seconds == pytest.approx(30, abs=0.5)
 
 
 def test_a_gap_between_frames_is_blind_time(demo):
-    start, end = DEMO["times"][5] + 0.5, DEMO["times"][10] - 0.6
+    start, end = DEMO_ROUND["times"][5] + 0.5, DEMO_ROUND["times"][10] - 0.6
     before, after = [seen for seen in demo if seen.t < start], [seen for seen in demo if seen.t > end]
     (spell,) = of_kind(Blind, believed([*before, replace(after[0], step=after[0].t - before[-1].t), *after[1:200]]))
     assert spell.seconds == pytest.approx(end - start, abs=0.6)
