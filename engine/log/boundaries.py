@@ -133,7 +133,7 @@ def _with_prelude(items: Sequence[Item], opening: int, after_finished_round: boo
     first = items[opening]
     start_missed = after_finished_round and not start_was_seen(items[opening : opening + 1])
     for item in reversed(items[:opening]):
-        if isinstance(item, Arrival | Entered | Sweep):
+        if isinstance(item, Arrival | Entered | Sweep) or may_hide_round(item):
             break
         if isinstance(item, BottomCard) or (isinstance(item, Blind) and start_missed):
             first = item

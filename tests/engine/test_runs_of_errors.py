@@ -7,6 +7,7 @@ from benchmarks.whole_games import Table
 from datasets.deals import play_round
 from datasets.noisy_evidence import CLEAN, NoisyCamera
 from datasets.troubled_evidence import Trouble
+from engine.cards import DECK
 from engine.evidence import SHORT_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Sweep
 from engine.log import commands as ask
 from engine.log.corrections import correct
@@ -105,6 +106,17 @@ def test_a_long_blind_break_between_rounds_is_asked_about_and_can_be_dismissed()
     correct(scorer, ask.AnswerQuestion(standing.round_ids[1], question, (0,)))
     game = scorer.standing().game
     assert [verdict.points for verdict in game.rounds] == [points(first), points(second)] and not game.provisional
+
+
+def test_a_stock_seen_just_before_an_unseen_round_does_not_join_it_to_the_later_ones():
+    evening, stock = Evening(5), BottomCard(id=9000, t=0, candidates=((DECK[0], 1.0),))
+    scorer, expected = scorer_after([stock, Blind(id=9001, t=130, seconds=130)]), []
+    for leader in (1, 2):
+        played, evidence = evening.round(leader)
+        observe(scorer, [replace(item, t=item.t + 140) for item in evidence])
+        expected.append(points(played))
+    unseen, *seen = scorer.standing().game.rounds
+    assert (unseen.questions[0].topic, [verdict.points for verdict in seen]) == (Topic.PLAYED, expected)
 
 
 def test_a_long_blind_break_within_a_round_does_not_split_it():
