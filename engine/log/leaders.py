@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engine.evidence import angle_between
 from engine.round_facts import Claim
+from engine.rules import Rules
 from engine.verdict import Question, Topic, Verdict
 
 _SAME_SEAT = 0.6
@@ -22,13 +23,13 @@ def leader_by_seat(earlier: Verdict, verdict: Verdict) -> int | None:
     return None
 
 
-def doubting_leader(seen: Verdict, expected: Verdict, claims: Sequence[Claim]) -> Verdict:
-    """The round as the seats have it, with a question if the usual order would score differently."""
-    if seen.points == expected.points:
+def doubting_leader(rules: Rules, seen: Verdict, expected: Verdict, claims: Sequence[Claim]) -> Verdict:
+    """The round as the seats have it, with a question if the usual order would score it or later ones differently."""
+    if seen.points == expected.points and rules.side_of(seen.leader) == rules.side_of(expected.leader):
         return seen
     askable = not any(claim.topic is Topic.LEADER for claim in claims)
     picture = next((turn.item for turn in seen.plays if turn.item is not None), None)
     answers = (seen.leader,), (expected.leader,)
     question = Question(topic=Topic.LEADER, answers=answers, evidence=picture, askable=askable)
-    rivals = (*seen.rivals, expected.points, *expected.rivals)
+    rivals = tuple(points for points in (*seen.rivals, expected.points, *expected.rivals) if points != seen.points)
     return replace(seen, questions=(question, *seen.questions), rivals=rivals)

@@ -186,7 +186,7 @@ class Scorer:
             seated = Verdict(leader=handover.seats_from, heaps=(), points=(), seats=handover.seats)
             seen_leader = leader_by_seat(seated, verdict)
             if seen_leader is not None and seen_leader != handover.leader:
-                verdict = doubting_leader(judge(rules, facts, seen_leader), verdict, facts.claims)
+                verdict = doubting_leader(rules, judge(rules, facts, seen_leader), verdict, facts.claims)
         if not verdict.complete and not verdict.lost and not start_was_seen(facts.items):
             # Joined part-way: neither the points nor whose turn it is can be known.
             verdict = replace(verdict, lost=True, questions=(Question(topic=Topic.SCORE, askable=False),))

@@ -167,6 +167,14 @@ def test_the_wrong_dealer_is_noticed_from_the_seats_and_asked_about():
     assert (scores(scorer)[1], scorer.standing().game.provisional) == (points(played), False)
 
 
+def test_the_wrong_dealer_is_asked_about_in_a_drawn_round_too_since_later_rounds_depend_on_it():
+    evening = Evening(9)
+    scorer = scorer_after(evening.round(0)[1])
+    rounds = iter(lambda: evening.round(0), None)
+    observe(scorer, next(evidence for played, evidence in rounds if len(set(points(played))) == 1))
+    assert last_round(scorer)[1].questions[0].topic is Topic.LEADER
+
+
 def test_restarting_a_round_forgets_it_and_keeps_the_leader():
     scorer = tapped("4D 4S 7H 7S")
     correct(scorer, ask.DiscardRound(last_round(scorer)[0]))
