@@ -42,9 +42,10 @@ UNFINISHED_WHEN_OVER = 1e-7
 # That a card of a counted heap shows no index, before and after the number of cards is confirmed.
 HIDDEN_IN_HEAP, HIDDEN_IN_WHOLE_HEAP = 0.02, 0.001
 
-# A score counts as certain while all its rivals together stay below this.
+# That a round has ended, or how many cards a heap has, counts as certain while the doubt stays below this.
 DOUBT = 0.05
-DOUBT_MID_ROUND = 0.1
+# A score counts as certain while all its rivals together stay below these.
+DOUBT_AT_END, DOUBT_MID_ROUND = 0.02, 0.1
 # The odds above fit a troubled camera less well, and after a count people expect the last word.
 DOUBT_TROUBLED = 0.005
 DOUBT_COUNTED = 0.003

@@ -77,7 +77,7 @@ def _ask_mid_round(found: Findings, verdict: Verdict, facts: RoundFacts) -> list
 
 
 def _ask_at_end(found: Findings, facts: RoundFacts, surely_ended: bool) -> list[Question]:
-    tolerance = odds.DOUBT_TROUBLED if found.troubled else odds.DOUBT
+    tolerance = odds.DOUBT_TROUBLED if found.troubled else odds.DOUBT_AT_END
     tolerance = tolerance if found.clues.query.filmed else odds.DOUBT_UNFILMED
     questions = ask_about_heaps(found.chances, facts.claims, facts.last_pictured, tolerance)
     return questions if questions or surely_ended else [ask_score(found.scores, facts.claims, facts.last_pictured)]
