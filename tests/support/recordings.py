@@ -20,6 +20,7 @@ PLANS = {
     "hand-held": {"habits": {"hand-held", "fingers"}, "max_plays": 8},
     "late-start": {"habits": {"fanned"}, "mishaps": {"mid-round"}, "max_plays": 16},
     "taken-back": {"habits": {"stock-near", "crossing"}, "mishaps": {"taken-back"}, "max_plays": 10},
+    "next-deal": {"rounds": 2, "max_plays": 50},
     "rough": {"level": "rough", "rules": Rules(players=2)},
 }
 

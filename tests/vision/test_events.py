@@ -10,7 +10,7 @@ from benchmarks.films import grade, score
 from benchmarks.fit import Example, fitted
 from benchmarks.recordings import Recorded
 from engine.cards import Card
-from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, Lull, StockGone, Surface, Sweep
+from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Surface, Sweep
 from tests.support.demo import DEMO_ROUND, DEMO_TRUTH
 from tests.support.recordings import DEMO_RECORDING, believed, names, recording
 from vision.observation import MOVING, UNREAD, Index, Observation, Region
@@ -33,6 +33,17 @@ def test_each_play_and_sweep_is_reported_once_whatever_the_habits(name):
     assert names(evidence) == truth["up"] + truth["plays"]
     assert [sweep.t for sweep in of_kind(Sweep, evidence)] == pytest.approx(truth["sweeps"], abs=1.2)
     assert of_kind(Arrival, evidence)[0].turned
+    assert not of_kind(HeapsGathered, evidence)
+
+
+def test_the_heaps_are_seen_to_be_gathered_once_and_the_shuffle_spoils_neither_round():
+    film = recording("next-deal")
+    first, second = film.truth["rounds"]
+    (gathered,) = of_kind(HeapsGathered, believed(replay(film.path)))
+    assert first["sweeps"][-1] < gathered.t < first["sweeps"][-1] + 10
+    finished, begun = score(film).rounds
+    assert (list(finished.points), finished.settled) == (first["points"], True)
+    assert [str(turn.card) for turn in begun.turns] == second["up"] + second["plays"]
 
 
 def test_a_late_start_is_admitted_and_begins_with_the_top_card():

@@ -99,6 +99,7 @@ class Follower:
             table.shift(seen.shift)
             tracks.shift(seen.shift)
             pile.place = seen.shift.of(pile.place)
+            self._plays.heaps.forget()
         table.see(seen)
         back_in_sight = t - self._blindness.ended_t < 0.3 or not seen.step
         tracks.see(seen, may_have_jumped=back_in_sight)
@@ -115,6 +116,7 @@ class Follower:
         pile, top, blindness = scene.pile, scene.pile.top, self._blindness
         scene.tracks.forget_stale(t)
         self._plays.stock.see(t, scene.table, scene.tracks)
+        self._plays.heaps.see(t)
         if t - max(pile.played_t, pile.swept_t) > _PAUSE_SECONDS:
             pile.captured = []
         if t - blindness.ended_t < 1.5:

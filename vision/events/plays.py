@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engine.evidence import Arrival
 from vision.events.cues import play_cues
+from vision.events.heaps import Heaps
 from vision.events.outbox import WITHDRAWN, Report, differs
 from vision.events.scene import CERTAIN, WORTH_SAYING, Scene
 from vision.events.stock import Stock
@@ -25,7 +26,7 @@ class Plays:
 
     def __init__(self, scene: Scene, may_start_late: bool) -> None:
         self._scene, self._may_start_late = scene, may_start_late
-        self.sweeps, self.stock = Sweeps(scene, self._report_swept), Stock(scene.outbox)
+        self.sweeps, self.stock, self.heaps = Sweeps(scene, self._report_swept), Stock(scene.outbox), Heaps(scene)
         self._face_down: Arrival | None = None
         self._said_t = self._face_t = -math.inf
 
@@ -110,6 +111,7 @@ class Plays:
             track.counted = True
             scene.pile.note_play(track, first=track.said.turned)
             self.stock.note_play(t, scene.table, scene.tracks, first=track.said.turned)
+            self.heaps.note_play(t)
 
     def _report(self, track: Track, t: float) -> None:
         scene = self._scene

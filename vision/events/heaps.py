@@ -1,0 +1,46 @@
+"""The heaps of captured cards, and the moment when they are gathered for the shuffle."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from engine.evidence import HeapsGathered
+from vision.events.outbox import Report
+from vision.events.scene import Scene
+from vision.events.table import BACK, TABLE, Cells
+from vision.events.track import GONE
+
+# Cards in a hand seldom keep so still.
+_STILL_SECONDS = 3
+# In card widths: the least that shows of a heap, squared; its reach; and how far it is from the face-down centre.
+_LEAST_AREA, _REACH, _FROM_PILE = 0.3, 1.5, 1.2
+_TRUST = 0.8
+
+
+class Heaps:
+    """The stock counts as one. A deal or a look at a heap lifts one of them, and only the shuffle lifts more."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._heaps = scene, list[Cells]()
+
+    def note_play(self, t: float) -> None:
+        table, width = self._scene.table, self._scene.tracks.width
+        still = (table.surfaces == BACK) & (np.maximum(table.moved_t, table.bare_t) < t - _STILL_SECONDS)
+        backs, self._heaps = np.flatnonzero(still), []
+        backs = backs[np.abs(table.places[backs] - self._scene.pile.place) > _FROM_PILE * width]
+        while len(backs):
+            together = np.abs(table.places[backs] - table.places[backs[0]]) < _REACH * width
+            if together.sum() > _LEAST_AREA * width**2:
+                self._heaps.append(backs[together])
+            backs = backs[~together]
+
+    def forget(self) -> None:
+        """Their places no longer hold."""
+        self._heaps = []
+
+    def see(self, t: float) -> None:
+        table, outbox = self._scene.table, self._scene.outbox
+        gone = sum(table.share(cells, TABLE) > GONE for cells in self._heaps)
+        if gone >= max(2, len(self._heaps) - 1):
+            self.forget()
+            outbox.add(Report(HeapsGathered(id=outbox.new_id(), t=t, trust=_TRUST)))
