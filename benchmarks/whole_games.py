@@ -174,7 +174,7 @@ def tally(played: Played) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--camera", choices=CAMERAS, default="usual", help="the everyday noise between the runs")
     parser.add_argument("--cpu-seconds", type=float, default=math.inf, help="start no game after this much")
     parser.add_argument("--players", type=int, choices=(2, 3, 4), default=4)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from engine.evidence import Arrival
 from engine.referee import odds
 from engine.referee.clues import Clues
 from engine.referee.elimination import Outcome, outcomes
@@ -99,6 +100,14 @@ class Findings:
         return any(self.unseen) and any(clue.gap.struggling > 0.5 for clue in self.clues.clues)
 
     @property
+    def hesitant(self) -> bool:
+        """Whether the camera doubted many of the cards that were played, and so is worse than the odds take it for."""
+        played = {turn.item for turn in self.turns}
+        arrivals = (item for item in self.clues.query.items if isinstance(item, Arrival) and item.id in played)
+        doubted = sum(item.trust * item.candidates[0][1] < odds.HESITANT_BELOW for item in arrivals if item.candidates)
+        return doubted >= odds.HESITANT_CARDS
+
+    @property
     def flawless(self) -> bool:
         read = all(turn.origin is not Origin.DEDUCED for turn in self.turns)
         return read and len(self.turns) == sum(map(is_card, self.clues.query.items))
@@ -144,7 +153,9 @@ def find(query: Query, claims: Sequence[Claim] = (), unfinished_odds: float = 1)
     found = _sift(query, breadth, claims, unfinished_odds)
     if found and found.complete and breadth is _QUICK and not found.flawless:
         found = _sift(query, _CAREFUL, claims, unfinished_odds)
+    # An answer may leave one history of a troubled round in the beam, and its rivals outside.
+    thin = not found or found.agreement < _UNSURPRISING or (found.agreement < 1 and found.troubled)
     # With a count there is no need to try harder: people are asked for the piştis instead.
-    if (not found or found.agreement < _UNSURPRISING) and not query.holders:
+    if thin and not query.holders:
         found = _sift(query, _THOROUGH, claims, unfinished_odds)
     return found

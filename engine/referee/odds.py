@@ -42,18 +42,19 @@ UNFINISHED_WHEN_OVER = 1e-7
 # That a card of a counted heap shows no index, before and after the number of cards is confirmed.
 HIDDEN_IN_HEAP, HIDDEN_IN_WHOLE_HEAP = 0.02, 0.001
 
-# That a round has ended, or how many cards a heap has, counts as certain while the doubt stays below this.
+# A score counts as certain while all its rivals together stay below this.
 DOUBT = 0.05
-# A score counts as certain while all its rivals together stay below these.
-DOUBT_AT_END, DOUBT_MID_ROUND = 0.02, 0.1
-# The odds above fit a troubled camera less well, and after a count people expect the last word.
+DOUBT_MID_ROUND = 0.1
+DOUBT_AFTER_ERROR = 0.02
+# The odds above fit a troubled or hesitant camera less well, and after a count people expect the last word.
 DOUBT_TROUBLED = 0.005
+HESITANT_CARDS, HESITANT_BELOW = 3, 0.9
 DOUBT_COUNTED = 0.003
 # With no camera there are no far-fetched histories to discount: any card that fits a ? is a rival.
 DOUBT_UNFILMED = 1e-4
 
 # From this many plays missed in a row, or in all, the search can overlook the truth, and the heaps must be checked.
-SHAKY_RUN, SHAKY_UNSEEN = 3, 7
+SHAKY_RUN, SHAKY_UNSEEN = 3, 6
 # Beyond this many unseen cards, or this many things explained away, a history is a guess.
 MOST_UNSEEN = 9
 MOST_ODDITIES = 9

@@ -76,10 +76,17 @@ def _ask_mid_round(found: Findings, verdict: Verdict, facts: RoundFacts) -> list
     return [_UNASKED_DOUBT] * (blind or stalled or found.shaky)
 
 
+def _tolerance(found: Findings) -> float:
+    """The doubt that a finished round's score may keep. The worse the camera did, the less."""
+    if not found.clues.query.filmed:
+        return odds.DOUBT_UNFILMED
+    if found.flawless:
+        return odds.DOUBT
+    return odds.DOUBT_TROUBLED if found.troubled or found.hesitant else odds.DOUBT_AFTER_ERROR
+
+
 def _ask_at_end(found: Findings, facts: RoundFacts, surely_ended: bool) -> list[Question]:
-    tolerance = odds.DOUBT_TROUBLED if found.troubled else odds.DOUBT_AT_END
-    tolerance = tolerance if found.clues.query.filmed else odds.DOUBT_UNFILMED
-    questions = ask_about_heaps(found.chances, facts.claims, facts.last_pictured, tolerance)
+    questions = ask_about_heaps(found.chances, facts.claims, facts.last_pictured, _tolerance(found))
     return questions if questions or surely_ended else [ask_score(found.scores, facts.claims, facts.last_pictured)]
 
 

@@ -158,10 +158,14 @@ def test_histories_that_need_one_card_twice_do_not_crowd_out_the_true_one(seed):
 
 def test_simulated_rounds_are_seldom_silently_wrong_and_answers_make_them_exact():
     figures = simulate(150, seed=1, noise=Noise(), rules=STANDARD)
-    assert figures["silent"] <= 0.014
-    assert figures["unasked"] >= 0.55
-    assert figures["questions"] <= 0.75
-    assert figures["exact"] >= 0.98
+    assert figures["silent"] == 0
+    assert figures["unasked"] >= 0.44
+    assert figures["questions"] <= 0.8
+    assert figures["exact"] >= 0.99
+
+
+def test_rounds_that_the_camera_read_without_error_are_not_asked_about():
+    assert simulate(40, seed=1, noise=CLEAN, rules=STANDARD)["unasked"] == 1
 
 
 @pytest.mark.parametrize("rules", ALL_RULES[1:])
