@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -12,6 +12,10 @@ from datasets.card_art import CardArt
 from datasets.drawing import Array, trimmed
 from datasets.shapes import cyrillic_de, hand_shape, suit_signs
 from engine.cards import RANKS
+from engine.lettering import GLYPHS
+
+# The one name of all the glyphs that are no letter of any script.
+INVENTED = "invented"
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,11 @@ class Material:
     glyphs: dict[str, list[Array]]
     decks: list[CardArt] = field(default_factory=list)
     textures: list[Array] = field(default_factory=list)
+
+    @cached_property
+    def strange(self) -> list[tuple[str, Array]]:
+        """Each drawing of each glyph that is in no lettering, with its name."""
+        return [(name, mask) for name, masks in self.glyphs.items() if name not in GLYPHS for mask in masks]
 
 
 def glyph(font: ImageFont.FreeTypeFont | ImageFont.ImageFont, text: str) -> Array:

@@ -6,9 +6,11 @@ import pickle
 import re
 import shutil
 import subprocess
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -17,13 +19,15 @@ from PIL import ImageFont
 
 from datasets.card_art import CardArt, cut_sheet
 from datasets.drawing import Array, resized
-from datasets.material import Material, builtin_material, glyph
+from datasets.material import INVENTED, Material, builtin_material, glyph
+from datasets.strange import Shapes, invented
 from engine.cards import RANKS, SUIT_SIGNS
 from engine.lettering import GLYPHS
 
 _RANK_FONTS = (
     "roboto-slab", "urw-base35", "cmu", "sil-charis", "dejavu-extra", "dejavu-core", "liberation2",
-    "roboto-unhinted", "bebas-neue", "routed-gothic", "dosis", "quicksand",
+    "roboto-unhinted", "bebas-neue", "routed-gothic", "dosis", "quicksand", "oldstandard", "league-spartan",
+    "b612", "go", "crosextra-caladea", "play", "jura", "yanone-kaffeesatz", "stix", "courier-prime", "paratype",
 )  # fmt: skip
 _SIGN_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "Symbola_hint.ttf", "NotoSansSymbols2-Regular.ttf")
 PACKAGES = (
@@ -32,23 +36,32 @@ PACKAGES = (
 )  # fmt: skip
 _DECKS = ("anglo", "anglo_modern", "anglo_poker", "atlasnye", "dondorf", "gnomangelo", "neoclassical", "tigullio")
 _UNSUITABLE_FONT = re.compile(
-    r"italic|oblique|thin|light|math|Z003|D05|Symbols|cmun(?!(rm|bx|ss|sx|tt|tb|orm|obx)\.)", re.I
+    r"italic|oblique|thin|light|math|STIX(?!General-)|Smallcaps|PT\w+[57]6F|Z003|D05|Symbols"
+    r"|cmun(?!(rm|bx|ss|sx|tt|tb|orm|obx)\.)",
+    re.I,
 )
 
 # Validation sees only these, and training never does.
 _HELD_OUT_DECKS = ("neoclassical", "dondorf")
 _HELD_OUT_FONTS = re.compile("Charis|Dosis|URWBookman|P052")
-HELD_OUT_LETTERS = tuple("GMPXYЖЛЯЮФΣΩ")
+HELD_OUT_LETTERS = tuple("GMPXYЖЛЯЮФΣΩЧЫЂЄØßξλ")
 
 # Letters of no lettering that we know. The reader learns to tell them from ranks, and from each other.
 _STRANGE_LETTERS = (*"CEFLNOSUZÆÞЦШИГБЭЪΔΘΞΠΛΨabdefghkmnprstuy&%#?$£€§", "Kn", "Dr", "11", "12", "13", "14")
+# Blocks of Unicode: those of the ranks' own fonts, and other scripts by the name of their Noto font.
+_NEAR_BLOCKS = range(0x41, 0x2AF), range(0x370, 0x4FF)
 _OTHER_SCRIPTS = {
-    "Devanagari": "कखगघचछजझटडणतथधनपफबभम", "Thai": "กขคฆงจฉชญฐณดตนผภมยลสหอ", "Georgian": "აბგდევზთკლმნპჟრსტფღშ",
-    "Armenian": "ԱԲԳԴԵԹԺԽԾԿՁՃՄՆՇՊՋՎՐՖ", "Hebrew": "אבגהחטכלמסעפצקשת", "Ethiopic": "ሀለሐመሠረሰቀበተኀነአከወዘ",
+    "Devanagari": range(0x905, 0x93A), "Thai": range(0xE01, 0xE2F), "Georgian": range(0x10A0, 0x10F1),
+    "Armenian": range(0x531, 0x587), "Hebrew": range(0x5D0, 0x5EB), "Ethiopic": range(0x1200, 0x1350, 4),
+    "Cherokee": range(0x13A0, 0x13F5), "Tifinagh": range(0x2D30, 0x2D66), "Runic": range(0x16A0, 0x16EB),
+    "Coptic": range(0x2C80, 0x2CE4, 2), "Vai": range(0xA500, 0xA600, 3), "Lisu": range(0xA4D0, 0xA4F8),
+    "CanadianAboriginal": range(0x1401, 0x1670, 8),
 }  # fmt: skip
-STRANGE_GLYPHS = (*_STRANGE_LETTERS, *"".join(_OTHER_SCRIPTS.values()))
+_FONTS_A_LETTER, _INVENTIONS = 14, 9000
+# Nineteen in twenty ranks are at least `_TWIN` like the same rank in another font.
+_TWIN, _BARELY_CHANGED = 0.86, 0.81
 # Raise it when `Material` changes.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 
 
 class MaterialError(RuntimeError):
@@ -110,12 +123,28 @@ def _drawn(fonts: list[ImageFont.FreeTypeFont], names: Iterable[str]) -> dict[st
     }
 
 
-def _glyphs(folder: Path, fonts: list[ImageFont.FreeTypeFont], held_out: bool) -> dict[str, list[Array]]:
-    glyphs = _drawn(fonts, (*GLYPHS[len(RANKS) :], *(HELD_OUT_LETTERS if held_out else _STRANGE_LETTERS)))
-    for script, letters in () if held_out else _OTHER_SCRIPTS.items():
+def _letters(block: range) -> list[str]:
+    """Without accented ones, which would teach that a speck above a rank makes it strange."""
+    return [chr(code) for code in block if chr(code).isalpha() and not unicodedata.decomposition(chr(code))]
+
+
+def _strange(folder: Path, fonts: list[ImageFont.FreeTypeFont]) -> dict[str, list[Array]]:
+    """Beyond the usual suspects, whatever has the shape of neither a rank nor a held-out letter."""
+    rng, known, listed = np.random.default_rng(0), _drawn(fonts, GLYPHS), _drawn(fonts, _STRANGE_LETTERS)
+    taken = Shapes(mask for masks in (known | _drawn(fonts, HELD_OUT_LETTERS)).values() for mask in masks)
+    near = [
+        letter for block in _NEAR_BLOCKS for letter in _letters(block) if letter not in (*GLYPHS, *HELD_OUT_LETTERS)
+    ]
+    drawn = {name: masks[:: 1 + len(masks) // _FONTS_A_LETTER] for name, masks in _drawn(fonts, near).items()}
+    for script, block in _OTHER_SCRIPTS.items():
         paths = sorted((folder / "fonts-noto-core").rglob(f"NotoS*{script}-*.ttf"))
-        glyphs |= _drawn([ImageFont.truetype(path, 80) for path in paths], letters)
-    return glyphs
+        drawn |= _drawn([ImageFont.truetype(path, 80) for path in paths], _letters(block))
+    # A letter that is a twin in many fonts is nearly one in the rest.
+    unlike = {name: [mask for mask in masks if taken.likeness(mask) < _TWIN] for name, masks in drawn.items()}
+    glyphs = {name: masks for name, masks in unlike.items() if len(masks) > 0.7 * len(drawn[name])}
+    inventions = invented(rng, [mask for name, masks in known.items() if len(name) == 1 for mask in masks])
+    changed = (mask for mask in inventions if taken.likeness(mask) < _BARELY_CHANGED)
+    return glyphs | listed | {INVENTED: list(islice(changed, _INVENTIONS))}
 
 
 def _collect(folder: Path, held_out: bool) -> Material:
@@ -132,7 +161,8 @@ def _collect(folder: Path, held_out: bool) -> Material:
             glyph(font, letter) for font in fonts[::3] for letter in "ABCEFGHJKLMNOPQRSTUWXZ0123456789aeghkmrs$€%"
         ],
         hands=[*_hands(folder), *builtin.hands],
-        glyphs=_glyphs(folder, fonts, held_out),
+        glyphs=_drawn(fonts, GLYPHS[len(RANKS) :])
+        | (_drawn(fonts, HELD_OUT_LETTERS) if held_out else _strange(folder, fonts)),
         decks=[_deck(folder, name) for name in _DECKS if (name in _HELD_OUT_DECKS) == held_out],
         textures=list(_textures(folder, held_out)),
     )

@@ -11,6 +11,7 @@ import numpy as np
 from datasets.drawing import Array, Colour, Rng, pick
 from datasets.material import Material
 from datasets.shapes import card_style_one, varied_signs
+from datasets.strange import redrawn
 from engine.cards import RANKS
 from engine.lettering import GLYPHS
 
@@ -52,12 +53,14 @@ def any_card(rng: Rng, material: Material, beside_share: float) -> tuple[int, in
         name = pick(rng, GLYPHS[len(RANKS) :])
         rank = 0 if name in ("1", "T") else int(rng.integers(10, 13))
         letters = {rank: letter(rng, material, name)}
-    elif kind < 0.4:
+    elif kind < 0.44:
         rank = pick(rng, (rank, 0, 10, 11, 12))
-        letters = {rank: letter(rng, material, pick(rng, [name for name in material.glyphs if name not in GLYPHS]))}
-    elif kind < 0.47:
+        letters = {rank: Letter(*pick(rng, material.strange))}
+    elif kind < 0.5:
         # With no pip beside the index, its small sign alone has to tell spades from clubs.
         rank, suit = pick(rng, (0, 0, 1, 2)), pick(rng, (0, 3))
+    elif kind < 0.65:
+        letters = {rank: Letter(RANKS[rank], redrawn(rng, pick(rng, material.rank_sets)[rank]))}
     scheme = pick(rng, FOUR_COLOURS) if rng.random() < 0.12 else {}
     blue, green, red = np.clip(rng.normal(scheme.get(suit, 0), 18, 3) * rng.uniform(0.75, 1.1), 0, 255).tolist()
     inks = {suit: (blue, green, red)} if suit in scheme else {}

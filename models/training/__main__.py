@@ -16,18 +16,18 @@ from models.training import finder, reader, refining
 from models.training.export import export
 from models.training.loop import Plan
 
-# Training samples, validation samples and steps.
-_FULL = {"finder": (40_000, 480, 20_000), "reader": (400_000, 10_000, 28_000)}
-_REFINING = {"finder": (4000, 96, 1200), "reader": (85_000, 3000, 2800)}
-_REFINING_RATES = {"finder": 0.0004, "reader": 0.0012}
-_TINY = {"finder": (48, 24, 4), "reader": (256, 128, 4)}
+# Training samples, validation samples, steps, and the size of a batch.
+_FULL = {"finder": (40_000, 480, 20_000, 24), "reader": (400_000, 4000, 28_000, 128)}
+_REFINING = {"finder": (4000, 96, 1200, 16), "reader": (200_000, 3000, 12_000, 128)}
+_REFINING_RATES = {"finder": 0.0004, "reader": 0.002}
+_TINY = {"finder": (48, 24, 4, 24), "reader": (96, 48, 4, 128)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m models.training", description=__doc__)
     parser.add_argument("--only", choices=_FULL, help="train one network, to give each a core of its own")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--threads", type=int, default=2, help="cores for generating samples and for training")
     parser.add_argument("--work", type=Path, default=Path("runs"), help="for material, checkpoints and results")
     parser.add_argument("--tiny", action="store_true", help="a few steps with no downloads, to check the machinery")
     parser.add_argument("--refine", type=Path, metavar="FOLDER", help="go on from the ONNX files in this folder")
@@ -42,12 +42,13 @@ def main() -> None:
     except MaterialError as error:
         parser.error(str(error))
     folder = options.work / f"{'tiny' if options.tiny else 'refined' if options.refine else 'seed'}-{options.seed}"
+    sizes = _TINY if options.tiny else _REFINING if options.refine else _FULL
     train_finder = refining.refine_finder if options.refine else finder.train
     for name, train, file in (("finder", train_finder, FINDER_FILE), ("reader", reader.train, READER_FILE)):
         if options.only in (None, name):
-            sizes = (_TINY if options.tiny else _REFINING if options.refine else _FULL)[name]
-            plan = Plan(folder / name, options.seed, *sizes, start=options.refine and options.refine / file)
-            plan = replace(plan, peak_rate=_REFINING_RATES[name]) if options.refine else plan
+            plan = Plan(folder / name, options.seed, *sizes[name])
+            if options.refine:
+                plan = replace(plan, start=options.refine / file, peak_rate=_REFINING_RATES[name])
             network, pictures = train(plan, material, held_out)
             export(network, pictures, folder / file, any_size=name == "finder")
             print(f"{name}: wrote {folder / file}")

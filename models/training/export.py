@@ -28,9 +28,9 @@ class _FromBytes(nn.Module):
         return result
 
 
-def export(network: nn.Module, pictures: list[Array], path: Path, any_size: bool) -> None:
+def export(network: nn.Module, pictures: Array, path: Path, any_size: bool) -> None:
     """Fails, leaving `path` as it was, unless ONNX Runtime agrees with torch on `pictures`."""
-    batch, wrapped = np.stack(pictures[-16:]), _FromBytes(network).eval()
+    batch, wrapped = pictures[-16:], _FromBytes(network).eval()
     partial = path.with_suffix(".partial.onnx")
     path.parent.mkdir(parents=True, exist_ok=True)
     axes = {"pictures": {0: "count", 1: "height", 2: "width"} if any_size else {0: "count"}}

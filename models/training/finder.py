@@ -2,46 +2,67 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from ultralytics.nn.tasks import PoseModel
 
-from datasets.drawing import Array, Rng, pick
+from datasets.drawing import Array, Rng
 from datasets.material import Material
-from datasets.scenes import Scene, SceneMaker, surface_shares
+from datasets.scenes import BESIDE_SHARE, Scene, SceneMaker, surface_shares
 from engine.evidence import Surface
 from models.inputs import FINDER_STRIDE
-from models.training.loop import Plan, as_input, fast_arithmetic, fit
-from models.training.shards import generate
+from models.training.loop import Plan, as_input, draw, fast_arithmetic, fit
+from models.training.shards import Samples
 
-_BATCH, _PILE_BATCH = 24, 12
+_MOST_INDICES = 36
 _SURFACE_WEIGHT, _PILE_SURFACE_WEIGHT = 4, 16
 # The second stage, as a share of the first one's scenes and steps.
 _PILE_SHARE = 0.4
 
 
-@dataclass(frozen=True)
-class Sample:
-    picture: Array
-    surfaces: Array
-    points: Array
+class Scenes(NamedTuple):
+    """`points` is (scenes, `_MOST_INDICES`, 2, 2), and not a number past a scene's last index."""
 
-    def turned(self, quarters: int) -> Sample:
-        points = self.points
+    pictures: Tensor
+    surfaces: Tensor
+    points: Tensor
+
+    def batch(self, rng: Rng, count: int) -> Scenes:
+        """Some of them, turned by a random number of right angles."""
+        (pictures, surfaces, points), quarters = draw(rng, list(self), count), int(rng.integers(4))
         for _ in range(quarters):
-            points = np.stack([points[..., 1], len(self.picture) - 1 - points[..., 0]], -1)
-        return Sample(np.rot90(self.picture, quarters), np.rot90(self.surfaces, quarters, (1, 2)), points)
+            points = torch.stack([points[..., 1], pictures.shape[1] - 1 - points[..., 0]], -1)
+        return Scenes(pictures.rot90(quarters, (1, 2)), surfaces.rot90(quarters, (2, 3)), points)
 
 
-def labelled(scene: Scene) -> Sample:
-    points = [index.points for index in scene.indices if index.visible[0] > 0.7 and index.visible[1] > 0.45]
-    return Sample(scene.picture, surface_shares(scene.surfaces, FINDER_STRIDE), np.array(points).reshape(-1, 2, 2))
+def _labelled(scene: Scene) -> tuple[Array, Array, Array]:
+    points = np.full((_MOST_INDICES, 2, 2), np.nan, np.float32)
+    for place, index in enumerate(i for i in scene.indices if i.visible[0] > 0.7 and i.visible[1] > 0.45):
+        points[place] = index.points
+    return scene.picture, surface_shares(scene.surfaces, FINDER_STRIDE), points
+
+
+def generated(
+    plan: Plan,
+    material: Material,
+    held_out: Material,
+    scene: Callable[[SceneMaker], Scene],
+    beside_share: float = BESIDE_SHARE,
+) -> list[Scenes]:
+    """The scenes to train on, and those to validate on."""
+    sets = (
+        (plan.folder / "scenes", plan.samples, plan.seed, material),
+        (plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out),
+    )
+    samples = (Samples(*which, lambda maker, _: _labelled(scene(maker)), beside_share) for which in sets)
+    return [Scenes(*each.load()) for each in samples]
 
 
 class Finder(nn.Module):
@@ -69,72 +90,60 @@ class Finder(nn.Module):
         return torch.cat([*maps, self.surfaces(features).softmax(1)], 1)
 
 
-def _loss(network: Finder, samples: list[Sample], surface_weight: float) -> Tensor:
-    size = len(samples[0].picture)
-    points = torch.from_numpy(np.concatenate([sample.points for sample in samples])).float() / size
+def _loss(network: Finder, scenes: Scenes, surface_weight: float) -> Tensor:
+    count, size = scenes.pictures.shape[:2]
+    scene_numbers, places = (~scenes.points[..., 0, 0].isnan()).nonzero(as_tuple=True)
+    points = scenes.points[scene_numbers, places] / size
     # A square box that does not change with the index's angle, and always holds a few cells.
     side = ((points[:, 0] - points[:, 1]).norm(dim=1, keepdim=True) * 1.6).clamp(min=18 / size)
     targets = {
-        "batch_idx": torch.tensor([n for n, sample in enumerate(samples) for _ in sample.points], dtype=torch.float),
-        "cls": torch.zeros(len(points), 1),
+        "batch_idx": scene_numbers.float(),
+        "cls": torch.zeros_like(side),
         "bboxes": torch.cat([points.mean(1), side, side], 1),
         "keypoints": points,
     }
     head = network.yolo.model[-1]
     with fast_arithmetic():
-        features = network.features(as_input([sample.picture for sample in samples]))
+        features = network.features(as_input(scenes.pictures))
         surfaces = network.surfaces(features)
         branches = {"boxes": head.cv2, "scores": head.cv3, "kpts": head.cv4}
         predictions = {name: branch[0](features).float().flatten(2) for name, branch in branches.items()}
     index_losses, _ = network.yolo.loss(targets, {**predictions, "feats": [features.float()]})
-    shares = torch.from_numpy(np.stack([sample.surfaces for sample in samples])).float() / 255
-    total: Tensor = index_losses.sum() / len(samples)
-    return total + surface_weight * nn.functional.cross_entropy(surfaces.float(), shares)
+    total: Tensor = index_losses.sum() / count
+    return total + surface_weight * nn.functional.cross_entropy(surfaces.float(), scenes.surfaces.float() / 255)
 
 
-def _scene(maker: SceneMaker) -> Sample:
-    return labelled(maker.scene())
+def _score(network: Finder, scenes: Scenes, surface_weight: float, batch: int) -> float:
+    batches = zip(*(torch.split(column, batch) for column in scenes), strict=True)
+    return -float(torch.stack([_loss(network, Scenes(*columns), surface_weight) for columns in batches]).mean())
 
 
-def _pile_scene(maker: SceneMaker) -> Sample:
-    return labelled(maker.pile_scene())
-
-
-def draw_batch(rng: Rng, samples: list[Sample], size: int) -> list[Sample]:
-    return [pick(rng, samples).turned(int(rng.integers(4))) for _ in range(size)]
-
-
-def _score(network: Finder, samples: list[Sample], surface_weight: float) -> float:
-    starts = range(0, len(samples), _BATCH)
-    return -float(np.mean([_loss(network, samples[start : start + _BATCH], surface_weight) for start in starts]))
-
-
-def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, list[Array]]:
+def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, Array]:
     """The trained network, and some validation pictures.
 
     Small crowded scenes teach the indices quickly. A second stage mixes in the tracker's wider view, without which
     the middle of a bare table, far from any edge, is mistaken for cards and hands.
     """
-    scenes = generate(plan.folder / "scenes", plan.samples, plan.seed, material, _scene)
-    unseen = generate(plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out, _scene)
+    samples, steps = (max(2, round(first * _PILE_SHARE)) for first in (plan.samples, plan.steps))
+    second = replace(plan, folder=plan.folder / "piles", seed=plan.seed + 2, samples=samples, steps=steps)
+    scenes, unseen = generated(plan, material, held_out, SceneMaker.scene)
+    piles, unseen_piles = generated(second, material, held_out, SceneMaker.pile_scene)
     torch.manual_seed(plan.seed)
     network = Finder()
 
     def first_loss(rng: Rng) -> Tensor:
-        return _loss(network, draw_batch(rng, scenes, _BATCH), _SURFACE_WEIGHT)
+        return _loss(network, scenes.batch(rng, plan.batch), _SURFACE_WEIGHT)
 
-    fit(network, plan, first_loss, lambda: _score(network, unseen, _SURFACE_WEIGHT))
-
-    second = replace(plan, folder=plan.folder / "piles", steps=max(2, round(plan.steps * _PILE_SHARE)))
-    piles = generate(second.folder / "scenes", round(plan.samples * _PILE_SHARE), plan.seed + 2, material, _pile_scene)
-    unseen_piles = generate(second.folder / "held-out", plan.validation_samples, plan.seed + 3, held_out, _pile_scene)
+    def first_score() -> float:
+        return _score(network, unseen, _SURFACE_WEIGHT, plan.batch)
 
     def second_loss(rng: Rng) -> Tensor:
-        batch = draw_batch(rng, piles, _PILE_BATCH) if rng.random() < 0.6 else draw_batch(rng, scenes, _BATCH)
+        batch = piles.batch(rng, plan.batch // 2) if rng.random() < 0.6 else scenes.batch(rng, plan.batch)
         return _loss(network, batch, _PILE_SURFACE_WEIGHT)
 
     def second_score() -> float:
-        return _score(network, unseen, _SURFACE_WEIGHT) + _score(network, unseen_piles, _PILE_SURFACE_WEIGHT)
+        return first_score() + _score(network, unseen_piles, _PILE_SURFACE_WEIGHT, plan.batch)
 
+    fit(network, plan, first_loss, first_score)
     fit(network, second, second_loss, second_score)
-    return network, [sample.picture for sample in unseen_piles[:300]]
+    return network, unseen_piles.pictures[:320].numpy()

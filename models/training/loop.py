@@ -1,4 +1,4 @@
-"""The optimiser loop that both networks share: seeded, resumable, and in bfloat16 where the CPU has it."""
+"""The optimiser loop that both networks share: seeded, resumable, and in bfloat16 where that is fast."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from datasets.drawing import Array, Rng
+from datasets.drawing import Rng
 
-_CHECKPOINT_EVERY = 500
+_CHECKPOINTS = 20
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,21 @@ class Plan:
     samples: int
     validation_samples: int
     steps: int
+    batch: int
     # Weights to go on from, in place of random ones.
     start: Path | None = None
     peak_rate: float = 0.004
 
 
-def as_input(pictures: list[Array]) -> Tensor:
+def as_input(pictures: Tensor) -> Tensor:
     """BGR pictures as one float batch, 0 to 255, laid out channels-last."""
-    return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
+    return pictures.contiguous().permute(0, 3, 1, 2).float()
+
+
+def draw(rng: Rng, columns: list[Tensor], count: int) -> list[Tensor]:
+    """The same random rows of each column."""
+    rows = torch.from_numpy(rng.integers(len(columns[0]), size=count))
+    return [column[rows] for column in columns]
 
 
 def fast_arithmetic() -> torch.autocast:
@@ -56,19 +63,20 @@ def fit(network: nn.Module, plan: Plan, loss: Callable[[Rng], Tensor], validate:
         optimiser.load_state_dict(saved["optimiser"])
         done, best_score = saved["step"], saved["best"]
         print(f"{plan.folder.name}: resuming at step {done}", flush=True)
+    # A frozen layer keeps its statistics too.
+    learning = [layer for layer in network.eval().modules() if all(p.requires_grad for p in layer.parameters(False))]
     started = time.monotonic()
     for step in range(done + 1, plan.steps + 1):
         for group in optimiser.param_groups:
             group["lr"] = plan.peak_rate * min(step / 200, 1, 0.005 + (1 - step / plan.steps) / 0.7)
         optimiser.zero_grad()
-        for layer in network.modules():
-            # A frozen layer keeps its statistics too.
-            layer.training = all(parameter.requires_grad for parameter in layer.parameters(recurse=False))
+        for layer in learning:
+            layer.training = True
         error = loss(np.random.default_rng([plan.seed, step]))
         error.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(network.parameters(), 10)
+        nn.utils.clip_grad_norm_(trained, 10)
         optimiser.step()
-        if step % _CHECKPOINT_EVERY == 0 or step == plan.steps:
+        if step % max(2, plan.steps // _CHECKPOINTS) == 0 or step == plan.steps:
             network.eval()
             with torch.no_grad():
                 score = validate()

@@ -5,19 +5,18 @@ from __future__ import annotations
 import logging
 from pathlib import Path
 
-import numpy as np
 import onnx
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 
 from datasets.drawing import Array
 
-_CALIBRATION_BATCHES, _BATCH = 40, 4
+_CALIBRATION_BATCHES, _BATCH = 40, 8
 
 
 class _Pictures(CalibrationDataReader):  # type: ignore[misc]
-    def __init__(self, pictures: list[Array]) -> None:
+    def __init__(self, pictures: Array) -> None:
         starts = range(0, len(pictures), _BATCH)[:_CALIBRATION_BATCHES]
-        self._batches = ({"pictures": np.stack(pictures[start : start + _BATCH])} for start in starts)
+        self._batches = ({"pictures": pictures[start : start + _BATCH]} for start in starts)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._batches, None)
@@ -30,7 +29,7 @@ def _kept_as_floats(graph: onnx.GraphProto) -> list[str]:
     return [node.name for node in (*nodes[:first_layer_ends], nodes[-1])]
 
 
-def quantise(model: onnx.ModelProto, pictures: list[Array], path: Path) -> None:
+def quantise(model: onnx.ModelProto, pictures: Array, path: Path) -> None:
     logging.disable(logging.WARNING)
     try:
         quantize_static(

@@ -9,13 +9,13 @@ from torch import Tensor, nn
 
 from datasets.drawing import Array, Rng
 from datasets.material import Material
+from datasets.scenes import SceneMaker
 from models.inputs import FINDER_STRIDE
-from models.training.finder import Finder, Sample, draw_batch, labelled
+from models.training.finder import Finder, Scenes, generated
 from models.training.loop import Plan, as_input, fit
-from models.training.shards import generate
 from models.training.unpacking import load_convolutions
 
-_BATCH, _FROZEN_LAYERS = 16, 3
+_FROZEN_LAYERS = 3
 _BESIDE_SHARE = 0.4
 _FOUND_SCORE, _TAUGHT_SCORE = 0.35, 0.75
 
@@ -23,7 +23,7 @@ _FOUND_SCORE, _TAUGHT_SCORE = 0.35, 0.75
 def _correct(maps: Array, points: Array) -> None:
     """Write the truth into the old finder's `maps`, around each of `points` that it missed or pointed at wrongly."""
     rows, columns = np.indices(maps.shape[1:]) * FINDER_STRIDE
-    for rank, sign in points:
+    for rank, sign in points[~np.isnan(points[:, 0, 0])]:
         (x, y), size = (rank + sign) / 2, np.linalg.norm(rank - sign)
         distance = np.hypot(columns + FINDER_STRIDE / 2 - x, rows + FINDER_STRIDE / 2 - y)
         truth = np.stack([rank[0] - columns, rank[1] - rows, sign[0] - columns, sign[1] - rows])
@@ -34,40 +34,33 @@ def _correct(maps: Array, points: Array) -> None:
             maps[1:5, around] = truth[:, around]
 
 
-def _loss(network: Finder, old: onnxruntime.InferenceSession, samples: list[Sample]) -> Tensor:
-    pictures = [sample.picture for sample in samples]
-    (answers,) = old.run(None, {"pictures": np.stack(pictures)})
-    for maps, sample in zip(answers, samples, strict=True):
-        _correct(maps, sample.points)
-    wanted, given = torch.from_numpy(answers), network(as_input(pictures))
+def _loss(network: Finder, old: onnxruntime.InferenceSession, scenes: Scenes) -> Tensor:
+    (answers,) = old.run(None, {"pictures": scenes.pictures.numpy()})
+    for maps, points in zip(answers, scenes.points.numpy(), strict=True):
+        _correct(maps, points)
+    wanted, given = torch.from_numpy(answers), network(as_input(scenes.pictures))
     scores = nn.functional.binary_cross_entropy(given[:, 0], wanted[:, 0].clamp(0, 1), reduction="sum")
     pointing = ((given[:, 1:5] - wanted[:, 1:5]).abs().mean(1) * wanted[:, 0]).sum()
     surfaces = -(wanted[:, 5:] * (given[:, 5:] + 1e-6).log()).sum()
-    total: Tensor = (scores + 0.4 * pointing + 0.3 * surfaces) / len(samples)
+    total: Tensor = (scores + 0.4 * pointing + 0.3 * surfaces) / len(answers)
     return total
 
 
-def refine_finder(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, list[Array]]:
+def refine_finder(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, Array]:
     """The finder of `plan.start` with its last layers trained further, and some validation pictures."""
     assert plan.start
-    scenes, unseen = (
-        generate(plan.folder / name, count, seed, art, lambda maker: labelled(maker.scene()), _BESIDE_SHARE)
-        for name, count, seed, art in (
-            ("scenes", plan.samples, plan.seed, material),
-            ("held-out", plan.validation_samples, plan.seed + 1, held_out),
-        )
-    )
+    scenes, unseen = generated(plan, material, held_out, SceneMaker.scene, _BESIDE_SHARE)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     torch.manual_seed(plan.seed)
     network, old = Finder(), onnxruntime.InferenceSession(plan.start, options)
-    load_convolutions(network, plan.start, as_input([sample.picture for sample in scenes[:64]]))
+    load_convolutions(network, plan.start, as_input(scenes.pictures[:64]))
     norms = [layer for layer in network.modules() if isinstance(layer, nn.BatchNorm2d)]
     for layer in (*network.yolo.model[:_FROZEN_LAYERS], *norms):
         layer.requires_grad_(False)
 
     def loss(rng: Rng) -> Tensor:
-        return _loss(network, old, draw_batch(rng, scenes, _BATCH))
+        return _loss(network, old, scenes.batch(rng, plan.batch))
 
     fit(network, plan, loss, lambda: -float(_loss(network, old, unseen)))
-    return network, [sample.picture for sample in scenes[:160]]
+    return network, scenes.pictures[:160].numpy()
