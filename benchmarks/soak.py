@@ -81,11 +81,11 @@ def _largest_page_megabytes() -> float:
 
 
 def _rounds(laptop: Any, url: str) -> str:
-    """Every round is the same deal, led by the next player, so its points are the film's in one order or the other."""
+    """The same player leads every round of the film, so from the second on the referee rightly asks who led."""
     finished = [played for played in laptop.request.get(f"{url}/games/1.json").json()["rounds"] if played["complete"]]
-    settled = [sorted(played["points"]) for played in finished if not played["questions"]]
-    right = settled.count(sorted(DEMO_ROUND["points"]))
-    return f"{right} right, {len(finished) - len(settled)} in doubt, {len(settled) - right} wrong and certain"
+    exact = sum(played["points"] == DEMO_ROUND["points"] for played in finished)
+    topics = Counter(question["topic"] for played in finished for question in played["questions"])
+    return f"{exact} of {len(finished)} exact, questions {dict(topics)}"
 
 
 def main() -> None:
