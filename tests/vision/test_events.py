@@ -13,6 +13,7 @@ from engine.cards import Card
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Surface, Sweep
 from tests.support.demo import DEMO_ROUND, DEMO_TRUTH
 from tests.support.recordings import DEMO_RECORDING, believed, names, recording
+from vision.events.track import Track
 from vision.observation import MOVING, UNREAD, Index, Observation, Region
 from vision.recording import replay
 
@@ -119,3 +120,12 @@ def test_a_like_card_that_is_smeared_as_it_lands_is_not_taken_for_the_one_below(
     first = [look(0, 39 + 22j, ((spade, 0.97), (club, 0.03))), *rest(0)]
     second = [look(2, 42 + 22j, ((club, 0.74), (spade, 0.26))), look(2.1, 42 + 22j, ((club, 0.999),)), *rest(2.1)]
     assert names(believed(first + second)) == ["2S", "2C"]
+
+
+def test_a_corner_that_is_read_again_and_again_does_not_silence_the_other():
+    nine, eight = Card.parse("9D"), Card.parse("8D")
+    track = Track(0, {nine: 1}, nine)
+    for look, view in enumerate([((eight, 0.9), (nine, 0.05)), *[((nine, 0.999),)] * 20]):
+        track.now = [Index(look / 100, 1j, 1, view)]
+        track.pool()
+    assert [card for card, _ in track.candidates] == [nine, eight]

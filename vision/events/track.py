@@ -13,6 +13,8 @@ from vision.events.table import Cells, TableMap, share
 from vision.observation import Index
 
 _UNLISTED, _VIEWS_KEPT = 2e-4, 10
+# A name that one view gave so clearly stays this likely, since the corner that outvotes it may be the one misread.
+_CLEAR, _OUTVOTED = 0.85, 0.004
 # The share of its cells that must be bare for a card to have gone, and how long it must lie clear of hands to be free.
 GONE, FREE_SECONDS = 0.7, 0.25
 
@@ -32,6 +34,7 @@ class Track:
     corner_cells: list[int] = field(default_factory=list)
     now: list[Index] = field(default_factory=list)
     views: list[Index] = field(default_factory=list)
+    clear_names: set[int] = field(default_factory=set)
     cells: Cells = field(default_factory=lambda: np.zeros(0, int))
     surround: Cells = field(default_factory=lambda: np.zeros(0, int))
     looks: int = 0
@@ -110,5 +113,7 @@ class Track:
                 gains[card] = gains.get(card, 0) + worth * weight * math.log(1 + likelihood / _UNLISTED)
         total = sum(map(math.exp, gains.values())) + len(DECK) - len(gains)
         self.likelihoods = {card: math.exp(gain) / total for card, gain in gains.items()}
+        self.clear_names.update(view.card for view in fresh if view.confidence > _CLEAR)
+        self.likelihoods |= {card: _OUTVOTED for card in self.clear_names if self.likelihoods.get(card, 0) < _OUTVOTED}
         self.card = max(gains, key=gains.__getitem__)
         self.sureness = max(view.presence * dict(view.candidates).get(self.card, 0) for view in self.views)
