@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from vision.reading.letterings import LetteringGuess
 from vision.reading.photo import read_photo
 from vision.reading.taught_deck import Example, TaughtDeck
 from vision.reading.teaching import IN_ORDER, examples_in
+from vision.reading.types import Look, Reading
 
 COURTS = "AH JS QD KC"
 
@@ -56,6 +59,16 @@ def test_unknown_letters_are_doubtful_and_the_deck_is_called_unfamiliar(reader):
     assert max(index.confidence for index in indices) < 0.7
     assert watching.guess.unfamiliar
     assert not reader.guess.unfamiliar
+
+
+def test_two_corners_do_not_talk_each_other_out_of_a_strange_glyph():
+    likelihoods = np.outer(0.6 * np.eye(13)[12] + 0.4 / 13, np.eye(4)[0]).ravel()
+    corners = [Reading(side * (30 + 40j), -side * 12j, 1, likelihoods) for side in (-1, 1)]
+    look = Look(Box(0, 0, 200, 200), corners, np.zeros((4, 1, 1)))
+    model = SimpleNamespace(look=lambda *_: look, reconsidered=lambda view: view, with_pips=lambda _, views: views)
+    model.apart = lambda: model
+    (card,) = read_photo(model, np.zeros((200, 200, 3), np.uint8), least_confidence=0)
+    assert card.confidence < 0.7
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.cards import RANKS
 from vision.geometry import Array, Box
 from vision.reading.types import CardReader, Reading
 
@@ -22,6 +23,14 @@ def pooled(readings: Sequence[Reading], independent: float) -> Array:
     logs = weights @ np.log(np.stack([reading.likelihoods for reading in readings]) + 1e-4) / weights.sum()
     likelihoods = np.exp(independent * (logs - logs.max()))
     return np.asarray(likelihoods / likelihoods.sum())
+
+
+def _of_both_corners(first: Reading, second: Reading) -> Array:
+    """Both corners show the same print, so two views settle a blur but not the doubt about a strange glyph."""
+    both = pooled([first, second], 2).reshape(len(RANKS), -1)
+    # A strange glyph speaks for every rank alike.
+    strange = len(RANKS) * pooled([first, second], 1).reshape(len(RANKS), -1).sum(1).min()
+    return np.asarray((1 - strange) * both + strange * both.mean(0)).ravel()
 
 
 def _scales(picture: Array) -> Iterator[float]:
@@ -73,7 +82,7 @@ def read_photo(reader: CardReader, picture: Array, least_confidence: float = 0.6
         partner = max(partners, key=lambda other: float(other.likelihoods @ index.likelihoods), default=None)
         if partner and partner.likelihoods @ index.likelihoods > 0.01:
             presence = 1 - (1 - index.presence) * (1 - partner.presence)
-            cards.append(replace(index, presence=presence, likelihoods=pooled([index, partner], 2)))
+            cards.append(replace(index, presence=presence, likelihoods=_of_both_corners(index, partner)))
         else:
             cards.append(index)
     surest = {reading.card: reading for reading in sorted(cards, key=lambda reading: reading.confidence)}
