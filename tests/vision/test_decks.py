@@ -82,6 +82,13 @@ def knowing(reader, examples, chosen=False):
     return taught
 
 
+def test_poor_first_views_do_not_keep_a_taught_deck_from_being_recognised(reader, lessons):
+    guess, clear = knowing(reader, lessons).guess, reader.namer([example.crop for example in lessons])
+    poor = [shapes._replace(features=-shapes.features) for shapes in clear]
+    assert guess.after(poor).deck is None
+    assert guess.after(poor).after(clear).deck == "ours"
+
+
 def test_a_taught_deck_is_recognised_and_an_ordinary_one_is_left_alone(reader, lessons):
     assert {example.card for example in lessons} == set(IN_ORDER)
     taught = knowing(reader, lessons)

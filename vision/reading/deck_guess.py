@@ -76,10 +76,16 @@ class DeckGuess:
         """The guess once these have been seen too. Each card counts once, however long it lies there."""
         clear = (s for s in indices if s.presence * s.glyphs.max() * s.suits.max() > _CLEAR)
         cards = {(int(shapes.glyphs.argmax()), int(shapes.suits.argmax())): shapes for shapes in clear}
-        if not (new := {card: shapes for card, shapes in cards.items() if card not in self._seen}):
+        if not (new := {card: shapes for card, shapes in cards.items() if self._is_news(card, shapes)}):
             return self
-        seen = dict([*self._seen.items(), *new.items()][-max(_CARDS_REMEMBERED, len(cards)) :])
+        seen = dict(list({**self._seen, **new}.items())[-max(_CARDS_REMEMBERED, len(cards)) :])
         return DeckGuess(self._decks, seen)
+
+    def _is_news(self, card: tuple[int, int], shapes: Shapes) -> bool:
+        """A card is often first seen in flight, so a view that is more like the taught deck replaces the old one."""
+        if (old := self._seen.get(card)) is None:
+            return True
+        return self._likeliest is not None and _support(self._likeliest, shapes) > _support(self._likeliest, old)
 
     def likelihoods(self, shapes: Shapes) -> Array:
         """The probability of each of the 52 cards."""
