@@ -169,7 +169,7 @@ def _collect(folder: Path, held_out: bool) -> Material:
 
 
 def packaged_material(folder: Path, held_out: bool = False) -> Material:
-    """The training material, or the part held out for validation. It is fetched into `folder` once (550 MB)."""
+    """The training material, or the part held out for validation. It is fetched into `folder` once (560 MB)."""
     cached = folder / f"{'held-out' if held_out else 'training'}-{_CACHE_VERSION}.pickle"
     if not cached.exists():
         folder.mkdir(parents=True, exist_ok=True)
