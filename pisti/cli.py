@@ -83,12 +83,8 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _run(options: argparse.Namespace) -> None:
-    if options.run is subcommands.score:
-        subcommands.score(options)
-        return
-    import cv2
-
+def _bad_input() -> tuple[type[Exception], ...]:
+    """Imported only after a failure: a record or a recording needs none of the libraries behind these."""
     from pisti.deck_files import DeckError
     from pisti.headless import ZoneError
     from pisti.store import NewerDatabase
@@ -96,13 +92,7 @@ def _run(options: argparse.Namespace) -> None:
     from vision.recording import RecordingError
     from vision.sources import SourceError
 
-    cv2.setNumThreads(1)
-    try:
-        options.run(options)
-    except BrokenPipeError:
-        raise
-    except (SourceError, ModelError, ZoneError, RecordingError, DeckError, NewerDatabase, OSError) as error:
-        fail(error)
+    return SourceError, ModelError, ZoneError, RecordingError, DeckError, NewerDatabase, OSError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -117,8 +107,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     options = _parser().parse_args(arguments, argparse.Namespace(run=subcommands.dashboard, zone="auto", **switches))
     try:
-        _run(options)
+        options.run(options)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except _bad_input() as error:
+        fail(error)

@@ -43,9 +43,16 @@ def _print_game(game: Game, as_json: bool) -> None:
     print(json.dumps(written.as_json(game)) if as_json else written.as_text(game))
 
 
+def _keep_opencv_to_one_core() -> None:
+    import cv2
+
+    cv2.setNumThreads(1)
+
+
 def _reader(options: Namespace) -> CardReader:
     from pisti.deck_teaching import reader_with_decks
 
+    _keep_opencv_to_one_core()
     return reader_with_decks(options.model, options.deck)
 
 
@@ -135,6 +142,7 @@ def learn(options: Namespace) -> None:
     from vision.reading import load_reader
     from vision.sources import load_photo
 
+    _keep_opencv_to_one_core()
     reader = load_reader()
     pictures = (unmirrored(reader, load_photo(name), options.mirrored) for name in options.images)
     deck = deck_teaching.learn(reader, options.name, pictures)
@@ -148,6 +156,7 @@ def learn(options: Namespace) -> None:
 def doctor(options: Namespace) -> None:
     from pisti.doctor import examine
 
+    _keep_opencv_to_one_core()
     findings = examine(options.model)
     print("\n".join(f"{'ok ' if finding.fine else '!! '} {finding.text}" for finding in findings))
     sys.exit(not all(finding.fine or not finding.essential for finding in findings))
@@ -163,6 +172,7 @@ def dashboard(options: Namespace) -> None:
         if options.mirrored is not None:
             app.cameras.set_mirror(options.mirrored)
 
+    _keep_opencv_to_one_core()
     launch(
         source=options.source, port=options.port, lan=options.lan, demo=options.command == "demo", model=options.model,
         open_browser=not options.no_browser, prepare=None if options.deck is options.mirrored is None else prepare,

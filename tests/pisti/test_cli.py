@@ -54,8 +54,9 @@ def test_a_record_of_format_1_scores_the_same(run):
     assert (result["players"][2], result["provisional"]) == ("Cem, Jr", True)
 
 
-def test_watch_scores_a_film_without_torch_or_streamlit():
-    script = "import sys, pisti.cli; pisti.cli.main(); assert not {'torch', 'streamlit'} & set(sys.modules)"
+def test_watch_replays_a_recording_without_the_heavy_libraries():
+    heavy = {"torch", "streamlit", "cv2", "onnxruntime", "av"}
+    script = f"import sys, pisti.cli; pisti.cli.main(); assert not {heavy} & set(sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script, "watch", DEMO_RECORDING, "--json"], capture_output=True, check=True
     )
