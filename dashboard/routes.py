@@ -23,7 +23,7 @@ from dashboard.surface import ASSETS
 from engine.game import Game
 from engine.record import write_record
 from pisti.access import ROLE_HEADER, Gate, Role
-from pisti.application import application, close_application
+from pisti.application import application, close_application, open_application, opened_application
 from pisti.export import as_csv, as_json
 from pisti.uploads import UploadTooLarge
 
@@ -102,7 +102,9 @@ def _refusal(connection: HTTPConnection) -> Response:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    application()
+    # Under `streamlit run` no launcher has opened it.
+    if not opened_application():
+        open_application().table.resume()
     try:
         yield
     finally:

@@ -29,12 +29,10 @@ def open_application(reader: CardReader | None = None) -> Application:
 
 
 def application() -> Application:
-    """The one that the launcher opened. Under `streamlit run` there is no launcher, so the first call opens it."""
-    if _application:
-        return _application
-    opened = open_application()
-    opened.table.resume()
-    return opened
+    """The one that is open. A request that comes after the close must not open another, and its camera."""
+    if not _application:
+        raise RuntimeError("the application is closed")
+    return _application
 
 
 def opened_application() -> Application | None:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 from cryptography import x509
 
-from pisti.application import close_application, open_application
+from pisti.application import close_application, open_application, opened_application
 from pisti.certificate import certificate_file
 from pisti.phones import NetworkTrouble, Reach
 from tests.dashboard.rigging import JPEG
@@ -85,6 +85,13 @@ def test_links_and_certificate_outlast_a_restart_until_a_new_code_is_made(links)
     eventually(lambda: _links(again) != links)
     assert (_ask(links.guest), _ask(links.camera), _ask(_links(again).camera)) == (403, 403, 200)
     assert _certificate(links.camera) == certificate
+
+
+def test_a_request_that_comes_after_the_close_opens_nothing(port, home):
+    status = f"http://127.0.0.1:{port}{home.phones.codes.camera_path}status"
+    assert _ask(status) == 200
+    close_application()
+    assert (_ask(status), opened_application()) == (500, None)
 
 
 def test_it_follows_the_computer_to_another_network_or_to_none(links, home, monkeypatch):
