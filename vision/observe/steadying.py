@@ -81,7 +81,13 @@ class Steadier:
     def _shift(self, key: Array, grey: Array) -> Shift | None:
         """What takes `grey` back onto `key`, if most of the landmarks agree on it."""
         grey = cv2.convertScaleAbs(grey, alpha=(cv2.mean(key)[0] + 1) / (cv2.mean(grey)[0] + 1))
-        found, status, _ = cv2.calcOpticalFlowPyrLK(key, grey, self._points, self._points.copy(), winSize=(11, 11))
+        # Coarser copies catch a knock, but on a cloth whose pattern repeats they lead to the wrong repeat.
+        return self._agreed_shift(key, grey, coarser_copies=3) or self._agreed_shift(key, grey, coarser_copies=0)
+
+    def _agreed_shift(self, key: Array, grey: Array, coarser_copies: int) -> Shift | None:
+        found, status, _ = cv2.calcOpticalFlowPyrLK(
+            key, grey, self._points, self._points.copy(), winSize=(11, 11), maxLevel=coarser_copies
+        )
         followed = status.ravel() > 0
         if followed.sum() < _FEWEST_POINTS:
             return None
