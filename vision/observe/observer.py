@@ -22,6 +22,8 @@ _DARK, _LEAST_DETAIL_SHARE = 9, 0.3
 # How long another view must have been steady to be taken for the table, and one with little in it.
 _NEW_VIEW_SECONDS, _FLAT_VIEW_SECONDS = 0.35, 3
 _MOST_STRAYED = 0.05
+# The camera is in a hand once it has moved in this many more frames than it has kept still. A knock is over sooner.
+_HAND_HELD_FRAMES = 20
 
 
 def _spots(small: Array) -> Array:
@@ -54,6 +56,7 @@ class Observer:
         self._last: Observation | None = None
         self._t = self._differed_t = self._unsettled_t = -math.inf
         self._usual_detail = 0.0
+        self._restless_frames = 0
 
     def to_pixels(self) -> Shift:
         """From a place on the table to its place in the latest frame."""
@@ -84,7 +87,7 @@ class Observer:
             grid = self._grid = Grid(picture, self._zone)
             self._looker, self._changes, self._small = Looker(self._reader, grid), None, None
         before = self._small
-        small = self._small = cv2.resize(picture, (grid.columns * SMALL, grid.rows * SMALL))
+        small = self._small = self._small_copy(picture, grid)
         frozen = round(t - step - self._differed_t, 3) if step else 0
         if before is None or cv2.norm(small, before, cv2.NORM_INF) > 1:
             self._differed_t = t
@@ -94,6 +97,14 @@ class Observer:
             shift = None if looked else self._lay_grid_afresh(changes, small)
             return Observation(round(t, 3), step, changes.cells(), looked, indices, frozen=max(0, frozen), shift=shift)
         return Observation(round(t, 3), step, np.full((grid.rows, grid.columns), UNREAD, np.uint8), blind=True)
+
+    def _small_copy(self, picture: Array, grid: Grid) -> Array:
+        """The quick way skips pixels, which makes a fine pattern flicker under a camera that never keeps still."""
+        size = grid.columns * SMALL, grid.rows * SMALL
+        if self._restless_frames < _HAND_HELD_FRAMES:
+            self._restless_frames = max(0, self._restless_frames + (1 if self._steadier.moved else -1))
+            return cv2.resize(picture, size)
+        return cv2.resize(cv2.resize(picture, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
 
     def _follow(self, t: float, small: Array, before: Array | None) -> Changes | None:
         """The changes brought up to date, or None while the picture shows no table."""

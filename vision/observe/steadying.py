@@ -24,10 +24,13 @@ def warped(picture: Array, shift: Shift, interpolation: int = cv2.INTER_LINEAR) 
 
 
 class Steadier:
-    """`pose` takes a place in the latest small frame to its place on the table, in the small frame's pixels."""
+    """`pose` takes a place in the latest small frame to its place on the table, in the small frame's pixels.
+
+    `moved` is whether that frame changed it.
+    """
 
     def __init__(self) -> None:
-        self.pose = Shift()
+        self.pose, self.moved = Shift(), False
         self._key: Array | None = None
         self._key_t = 0.0
         self._points: Array = np.zeros((0, 2), np.float32)
@@ -36,14 +39,14 @@ class Steadier:
     def steadied(self, t: float, small: Array) -> Array:
         """The frame as it would look had the camera not moved."""
         view = small if self.pose == Shift() else warped(small, self.pose)
-        grey = cv2.extractChannel(view, 1)
+        grey, self.moved = cv2.extractChannel(view, 1), False
         if (
             self._key is not None
             and self._may_have_moved(self._key, grey)
             and (shift := self._shift(self._key, grey))
             and self._strays(shift, grey) > 0.08
         ):
-            self.pose = self.pose.then(shift)
+            self.pose, self.moved = self.pose.then(shift), True
             view = warped(small, self.pose)
             grey = cv2.extractChannel(view, 1)
         if self._key is None or t - self._key_t > _KEY_SECONDS:
