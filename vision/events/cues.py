@@ -95,6 +95,17 @@ def _twin(track: Track, others: list[Track]) -> float:
     return max(firmness, default=0)
 
 
+def _remoteness(track: Track) -> float:
+    """How far from the pile it came to rest."""
+    return track.birth["off_the_pile"] + track.birth["new_place"]
+
+
+def _played_elsewhere(track: Track, believed: list[Track]) -> float:
+    """Whether a card landed nearer the pile at that moment: a player's other cards dip into view as one is played."""
+    together = (o for o in believed if o.birth and abs(o.landed_t - track.landed_t) < _TOGETHER_SECONDS)
+    return max((_ramp(_remoteness(track) - _remoteness(other), 0.1, 0.35) for other in together), default=0)
+
+
 def _what_lay_with_it(track: Track, tracks: Tracks, pile: Pile, believed: list[Track]) -> Cues:
     landed, in_hand = track.landed_t, 1 - _ramp(track.free_seconds, 0, FREE_SECONDS)
     others = [other for other in tracks.all if other is not track and other.corners and other.sureness > 0.8]
@@ -112,7 +123,7 @@ def _what_lay_with_it(track: Track, tracks: Tracks, pile: Pile, believed: list[T
     )  # fmt: skip
     # If a captured card is laid on the pile much later, it was the earlier report that was wrong.
     taken = _twin(track, pile.captured)
-    at_the_pile = track.birth["off_the_pile"] + track.birth["new_place"] < 0.15
+    at_the_pile = _remoteness(track) < 0.15
     comes_again = at_the_pile and all(landed - o.last_t > 4 for o in pile.captured if o.card == track.card)
     flashed = (o for o in strangers if o.whole and abs(o.centre - track.centre) < 0.3 * tracks.width)
     rivals = (o.trust for o in others if abs(o.landed_t - landed) < _TOGETHER_SECONDS and o.trust > track.trust)
@@ -136,6 +147,7 @@ def _what_lay_with_it(track: Track, tracks: Tracks, pile: Pile, believed: list[T
         "flurry": _ramp(passing, 0, 3),
         "riffled": in_hand * any(0.05 < abs(o.landed_t - landed) < 0.7 and o.rested_seconds < 0.3 for o in flashed),
         "outshone": max(rivals, default=0),
+        "played_elsewhere": _played_elsewhere(track, believed),
         "anothers_corner": not track.whole and any(tracks.span_a_card(corner, old) for old in known),
     }
 
