@@ -18,6 +18,7 @@ PLANS = {
     "sprawl": {"habits": {"sprawl", "open-heaps", "eager"}, "mishaps": {"riffle", "fade"}, "max_plays": 14},
     "wander": {"habits": {"wander", "fans"}, "mishaps": {"held-up"}, "max_plays": 14},
     "hand-held": {"habits": {"hand-held", "fingers"}, "max_plays": 8},
+    "fans": {"habits": {"fans"}, "card_width": 100, "max_plays": 12},
     "late-start": {"habits": {"fanned"}, "mishaps": {"mid-round"}, "max_plays": 16},
     "taken-back": {"habits": {"stock-near", "crossing"}, "mishaps": {"taken-back"}, "max_plays": 10},
     "next-deal": {"rounds": 2, "max_plays": 50},

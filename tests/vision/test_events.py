@@ -27,7 +27,7 @@ def demo():
     return list(replay(DEMO_RECORDING))
 
 
-@pytest.mark.parametrize("name", ["sprawl", "wander", "hand-held", "taken-back"])
+@pytest.mark.parametrize("name", ["sprawl", "wander", "hand-held", "fans", "taken-back"])
 def test_each_play_and_sweep_is_reported_once_whatever_the_habits(name):
     film = recording(name)
     evidence, (truth,) = believed(replay(film.path)), film.truth["rounds"]
