@@ -29,7 +29,8 @@ from vision.recording import replay
 
 PRIOR = Path(__file__).with_name("prior_weights.json")
 _PRIOR_SPREAD, _TURNS, _NEWTON_STEPS = 0.5, 2, 12
-_SEEDS = *range(1, 13), *range(21, 28)
+_FIRST_WHOLE_ROUND = 7000
+_SEEDS = *range(1, 13), *range(21, 28), *range(_FIRST_WHOLE_ROUND, _FIRST_WHOLE_ROUND + 44, 2)
 Sets = Mapping[str, Mapping[str, float]]
 
 
@@ -52,18 +53,23 @@ class Listener(Weights):
 
 
 def fitting_plan(seed: int) -> FilmPlan:
-    """Short, since many tables teach more than many plays at one. A third have cards that are never seen."""
+    """A whole round, with its later deals and full heaps, or a short one. A third of those have cards never seen."""
+    if seed >= _FIRST_WHOLE_ROUND:
+        return mixed_plan(seed)
     return replace(mixed_plan(seed), max_plays=20, level=Level.LIVELY if seed % 3 else Level.ROUGH)
 
 
-def _was_played(track: Track, truth: Truth) -> bool:
+def true_plays(tracks: list[Track], truth: Truth) -> set[Track]:
+    """One track for each card played: the most trusted, since a glimpse of it on its way is no second play."""
+    true = set[Track]()
     for played in truth["rounds"]:
         dealt = max((span["end"] for name, span in truth["mishaps"].items() if name == "riffle"), default=0)
         spans = [(card, dealt, played["times"][0] - 1) for card in played["up"]]
         spans += [(card, t - 0.6, t + 1.2) for card, t in zip(played["plays"], played["times"], strict=True)]
-        if any(a < track.landed_t < b and track.likelihoods.get(Card.parse(card), 0) > 0.05 for card, a, b in spans):
-            return True
-    return False
+        for card, start, end in spans:
+            alike = [t for t in tracks if start < t.landed_t < end and t.likelihoods.get(Card.parse(card), 0) > 0.05]
+            true.update(sorted(alike, key=lambda track: track.trust)[-1:])
+    return true
 
 
 def _examples(film: Recorded, sets: Sets) -> Iterator[tuple[str, Example]]:
@@ -72,14 +78,13 @@ def _examples(film: Recorded, sets: Sets) -> Iterator[tuple[str, Example]]:
     for seen in replay(film.path):
         follower.see(seen)
     rounds = film.truth["rounds"]
+    plays = true_plays([track for track in listener.heard["play"] if isinstance(track, Track)], film.truth)
     sweeps = [t for played in rounds for t in played["sweeps"]]
     hidden = [played["times"][turn] for played in rounds for turn in played["unseen"] if turn not in played["captures"]]
     for question, subjects in listener.heard.items():
         for subject, (first, last) in subjects.items():
             if isinstance(subject, Track):
-                # A second track of a card that was played is wrong only if the first has been reported.
-                repeats = max(last["in_pile_already"], last["captured_already"]) > 0.5
-                true = _was_played(subject, film.truth) and not repeats
+                true = subject in plays
             elif isinstance(subject, float):
                 times, early, late = (sweeps, 0.5, 1.8) if question == "sweep" else (hidden, 0.7, 0.5)
                 true = any(t - early < subject < t + late for t in times)

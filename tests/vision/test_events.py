@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.films import grade, score
-from benchmarks.fit import Example, fitted
+from benchmarks.fit import Example, fitted, true_plays
 from benchmarks.recordings import Recorded
 from engine.cards import Card
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Surface, Sweep
@@ -129,3 +129,12 @@ def test_a_corner_that_is_read_again_and_again_does_not_silence_the_other():
         track.now = [Index(look / 100, 1j, 1, view)]
         track.pool()
     assert [card for card, _ in track.candidates] == [nine, eight]
+
+
+def test_fitting_takes_one_track_for_each_play_and_no_glimpse_of_it():
+    card = Card.parse("7H")
+    truth = {"mishaps": {}, "rounds": [{"up": [], "plays": ["7H"], "times": [10]}]}
+    glimpse, landed, later = (
+        Track(t, {card: 1}, card, t, trust=trust) for t, trust in ((9.7, 0), (10.1, 0.4), (20, 1))
+    )
+    assert true_plays([glimpse, landed, later], truth) == {landed}
