@@ -13,6 +13,7 @@ from engine.cards import Card
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Surface, Sweep
 from tests.support.demo import DEMO_ROUND, DEMO_TRUTH
 from tests.support.recordings import DEMO_RECORDING, believed, names, recording
+from vision.events.plays import own_direction
 from vision.events.track import Track
 from vision.observation import MOVING, UNREAD, Index, Observation, Region
 from vision.recording import replay
@@ -138,3 +139,9 @@ def test_fitting_takes_one_track_for_each_play_and_no_glimpse_of_it():
         Track(t, {card: 1}, card, t, trust=trust) for t, trust in ((9.7, 0), (10.1, 0.4), (20, 1))
     )
     assert true_plays([glimpse, landed, later], truth) == {landed}
+
+
+@pytest.mark.parametrize(("seconds", "seen", "said"), [(0.6, 0.9, None), (0.6, -0.5, -0.5), (2, 0.9, 0.9)])
+def test_the_last_players_arm_is_not_taken_for_that_of_a_card_laid_straight_after(seconds, seen, said):
+    first, second = (Track(t, {}, 0, t, direction=side, trust=1) for t, side in ((0, 0.88), (seconds, seen)))
+    assert own_direction(second, first) == said

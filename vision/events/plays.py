@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from engine.evidence import Arrival
+from engine.evidence import Arrival, angle_between
 from vision.events.cues import play_cues
 from vision.events.heaps import Heaps
 from vision.events.outbox import WITHDRAWN, Report, differs
@@ -19,6 +19,15 @@ from vision.events.track import FREE_SECONDS, Track
 _AT_ONCE, _SOON, _SOON_SECONDS = 0.6, 0.35, 0.5
 _OPEN_SECONDS, _DEAL_SECONDS = 3, 3
 _FACE_DOWN_SECONDS, _FACE_DOWN_TRUST = 0.7, 0.9
+_ONE_REACH_SECONDS, _SAME_SIDE = 0.9, 0.7
+
+
+def own_direction(track: Track, before: Track | None) -> float | None:
+    """None if it may be that of the card `before`: no hand lays two cards so quickly, but its arm is still there."""
+    if not before or before.direction is None or track.direction is None:
+        return track.direction
+    quick = track.landed_t - before.landed_t < _ONE_REACH_SECONDS and min(track.trust, before.trust) > _AT_ONCE
+    return None if quick and angle_between(track.direction, before.direction) < _SAME_SIDE else track.direction
 
 
 class Plays:
@@ -139,10 +148,8 @@ class Plays:
         self._face_down, self._said_t = None, max(self._said_t, when - 0.3)
 
     def _say(self, track: Track, turned: bool = False) -> None:
-        outbox = self._scene.outbox
-        arrival = self._face_down or Arrival(
-            id=outbox.new_id(), t=track.landed_t, direction=track.direction, turned=turned
-        )
+        outbox, direction = self._scene.outbox, own_direction(track, self._scene.pile.top)
+        arrival = self._face_down or Arrival(id=outbox.new_id(), t=track.landed_t, direction=direction, turned=turned)
         track.said, self._face_down = replace(arrival, candidates=track.candidates, trust=round(track.trust, 3)), None
         outbox.add(Report(track.said, track.centre, track.last_t))
         self._scene.pile.add(track)
