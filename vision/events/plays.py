@@ -9,6 +9,7 @@ from engine.evidence import Arrival, angle_between
 from vision.events.cues import play_cues
 from vision.events.heaps import Heaps
 from vision.events.outbox import WITHDRAWN, Report, differs
+from vision.events.reaches import ANOTHER_SEAT
 from vision.events.scene import CERTAIN, WORTH_SAYING, Scene
 from vision.events.stock import Stock
 from vision.events.sweeps import Sweeps
@@ -19,7 +20,7 @@ from vision.events.track import FREE_SECONDS, Track
 _AT_ONCE, _SOON, _SOON_SECONDS = 0.6, 0.35, 0.5
 _OPEN_SECONDS, _DEAL_SECONDS = 3, 3
 _FACE_DOWN_SECONDS, _FACE_DOWN_TRUST = 0.7, 0.9
-_ONE_REACH_SECONDS, _SAME_SIDE = 0.9, 0.7
+_ONE_REACH_SECONDS = 0.9
 
 
 def own_direction(track: Track, before: Track | None) -> float | None:
@@ -27,7 +28,7 @@ def own_direction(track: Track, before: Track | None) -> float | None:
     if not before or before.direction is None or track.direction is None:
         return track.direction
     quick = track.landed_t - before.landed_t < _ONE_REACH_SECONDS and min(track.trust, before.trust) > _AT_ONCE
-    return None if quick and angle_between(track.direction, before.direction) < _SAME_SIDE else track.direction
+    return None if quick and angle_between(track.direction, before.direction) < ANOTHER_SEAT else track.direction
 
 
 class Plays:

@@ -11,7 +11,7 @@ from vision.events.track import Track
 from vision.events.weights import Cues
 
 _COVERED, _UNCOVERED = 0.6, 0.3
-_ANOTHER_SEAT = 0.7
+ANOTHER_SEAT = 0.7
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Reach:
     def _apart_from(self, direction: float | None) -> bool:
         if direction is None or self.direction is None:
             return False
-        return angle_between(direction, self.direction) > _ANOTHER_SEAT
+        return angle_between(direction, self.direction) > ANOTHER_SEAT
 
 
 class Reaches:
