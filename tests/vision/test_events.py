@@ -13,6 +13,7 @@ from benchmarks.recordings import Recorded
 from engine.cards import Card
 from engine.evidence import LONG_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Surface, Sweep
 from tests.support.demo import DEMO_ROUND, DEMO_TRUTH
+from tests.support.observations import card_at, laid_in_turn
 from tests.support.recordings import DEMO_RECORDING, believed, names, recording
 from vision.events.plays import own_direction
 from vision.events.track import Track
@@ -161,26 +162,6 @@ def test_a_pile_that_is_taken_after_the_next_card_is_seen_to_leave_before_that_c
         order += [card, "sweep"] if turn in truth["captures"] else [card]
     events = [item for item in believed(replay(film.path)) if isinstance(item, Arrival | Sweep)]
     assert any(late) and [str(getattr(item, "card", "sweep")) for item in events] == order
-
-
-def laid_in_turn(*lays):
-    """Observations of cards that come from the left, two seconds apart: a name, a place, and the indices then read."""
-    cells = np.zeros((45, 80), np.uint8)
-    pile = cells.copy()
-    pile[14:30, 32:48] = Surface.FACE
-    arm = pile.copy()
-    arm[14:30, 22:48] = UNREAD | MOVING
-    observations = [Observation(0, 0, cells)]
-    for number, indices in enumerate(lays, 1):
-        t = 2 * number
-        observations += [Observation(t - 0.1, 0.2, arm), Observation(t, 0.1, pile, (Region(20, 5, 60, 40),), indices)]
-        observations += [Observation(t + n / 10, 0.1, pile) for n in range(1, 18)]
-    return observations
-
-
-def card_at(name, middle=40 + 22j, turn=1, corners=(-3 - 4j, 3 + 4j)):
-    candidates = ((Card.parse(name), 0.999),)
-    return tuple(Index(middle + turn * at, turn * 1.2j * (1 if at.imag < 0 else -1), 1, candidates) for at in corners)
 
 
 def test_a_card_that_was_taken_back_unseen_counts_when_it_is_laid_again():

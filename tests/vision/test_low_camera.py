@@ -16,6 +16,7 @@ from engine.cards import Card
 from tests.support.pictures import plain_deck, table_with
 from tests.support.recordings import believed, names
 from vision.observation import Index
+from vision.observe.changes import Changes
 from vision.plane import Plane, PlaneFinder
 
 SHAPE = 45, 80
@@ -64,3 +65,15 @@ def test_a_small_print_is_read_though_the_cards_so_far_had_a_large_one(reader):
     plain_deck().face(Card.parse("6S")).sprite.paste(after, placement(350, 270, 0, 110 / WIDTH))
     observations = observations_of(reader, ((n / 10, before if n < 10 else after) for n in range(25)))
     assert Card.parse("6S") in {index.card for seen in observations for index in seen.indices if index.confidence > 0.9}
+
+
+def test_a_repeated_picture_is_known_to_be_as_smeared_as_the_one_before():
+    table = np.full((90, 160, 3), 80, np.uint8)
+    passing = table.copy()
+    passing[30:60, 50:90] = 230
+    window, spots = np.s_[30:60, 50:90], np.ones((30, 40), bool)
+    changes, smeared = Changes(0, table), []
+    for step, picture in enumerate([passing, passing, passing], 1):
+        changes.update(step / 15, picture, card_spots=16)
+        smeared.append(changes.may_be_smeared(window, spots))
+    assert smeared == [False, True, False]

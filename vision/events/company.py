@@ -29,6 +29,8 @@ _TWIN_TRUST_POWER = 3
 _TWIN_SURENESS_POWER = 8
 _TWO_HANDS_SECONDS = 0.15
 _CAME = 0.3
+# A card that is laid may push one other. If more move, it is the pile that was pushed.
+_CARDS_OF_A_NUDGE = 2
 _FAN_CARDS = Ramp(0, 2)
 _FLURRY_CARDS = Ramp(0, 3)
 _FARTHER_REMOTENESS = Ramp(0.1, 0.35)
@@ -84,9 +86,11 @@ def _landed_together(track: Track, other: Track) -> bool:
 
 
 def _came_apart(track: Track, other: Track) -> bool:
-    """Whether two hands laid them one after the other, as in quick play."""
-    if track.direction is None or other.direction is None or abs(track.landed_t - other.landed_t) < _TWO_HANDS_SECONDS:
+    """Whether two hands laid them one after the other, as in quick play. Of a fan, only the top card shows whole."""
+    if abs(track.landed_t - other.landed_t) < _TWO_HANDS_SECONDS:
         return False
+    if track.direction is None or other.direction is None:
+        return all(card.whole and card.free_seconds for card in (track, other))
     return angle_between(track.direction, other.direction) > ANOTHER_SEAT_RADIANS
 
 
@@ -156,7 +160,9 @@ def is_laid_again(track: Track, pile: Pile) -> bool:
     played_since = all(any(twin.last_t < other.landed_t < track.landed_t for other in pile.believed) for twin in twins)
     lies_on_top = (track.whole or track.sureness > VERY_SURE) and bool(track.free_seconds)
     came = max(track.birth.nothing_came, track.birth.undisturbed) < _CAME and not track.birth.unwatched
-    return bool(twins) and long_gone and played_since and lies_on_top and came
+    others = (other for other in pile.believed if other is not track)
+    nudged = sum(abs(other.moved_t - track.landed_t) < TOGETHER_SECONDS for other in others)
+    return bool(twins) and long_gone and played_since and lies_on_top and came and nudged < _CARDS_OF_A_NUDGE
 
 
 def _twin(track: Track, others: list[Track]) -> float:

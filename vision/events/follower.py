@@ -10,6 +10,7 @@ from engine.cards import Card
 from vision.events.birth import note_birth
 from vision.events.blindness import Blindness
 from vision.events.covering import watch_the_top_card
+from vision.events.matching import POOR
 from vision.events.outbox import EventReport, Outbox
 from vision.events.pile import Pile
 from vision.events.plays import Plays
@@ -171,6 +172,8 @@ class Follower:
         scene.tracks.forget_stale(t)
         self._plays.stock.see(t, scene.table, scene.tracks)
         self._plays.heaps.see(t)
+        if not top:
+            self._note_empty_table(scene, t)
         if t - max(pile.played_t, pile.swept_t) > _PAUSE_SECONDS:
             pile.captured = []
         if t - blindness.ended_t < _READ_AGAIN_SECONDS:
@@ -180,3 +183,13 @@ class Follower:
         remembered = top is not None and not top.corners
         if remembered and scene.table.share(scene.table.disc(pile.place, scene.tracks.width), FACE) < _BARE_FACE_SHARE:
             self._plays.sweeps.report(t, t, CERTAIN)
+
+    @staticmethod
+    def _note_empty_table(scene: Scene, t: float) -> None:
+        table = scene.table
+        width = scene.tracks.width
+        cells = table.disc(scene.pile.place, _ZONE_REACH_WIDTHS * width)
+        for track in scene.tracks.all:
+            if track.visible and track.sureness > POOR:
+                cells = cells[abs(table.places[cells] - track.centre) > width]
+        table.note_no_card(cells, t)

@@ -38,6 +38,11 @@ def looks_won(cards: Sequence[Track]) -> bool:
     return len(ranks) > 1 and ranks[1] in (ranks[0], JACK)
 
 
+def showing_when_gone(cards: list[Track]) -> list[Track]:
+    """Those whose places will look bare once they have left, or all of them if none will."""
+    return [track for track in cards if not track.on_false_face] or cards
+
+
 class Pile:
     """`place` is where cards have been landing, and `last_place` where the last one did.
 
@@ -112,7 +117,8 @@ class Pile:
             cards = [track for track in cards if table.depth(track.centre) > _EDGE_WIDTHS * tracks.width]
         if not cards:
             return None
-        bare = table.bare_t > cards[-1].landed_t
+        last_t = cards[-1].landed_t
+        bare = table.bare_t > last_t
         # What the newcomer hides, and was not seen bare before, says nothing either way.
         # A card that shows again was only under a hand of the table's colour.
         telling = np.ones_like(bare)
@@ -122,19 +128,21 @@ class Pile:
             telling[card.cells] = bare[card.cells]
         cleared = []
         faces = 0.0
-        for track in cards:
+        measured = showing_when_gone(cards)
+        for track in measured:
             cells = track.cells[telling[track.cells]]
-            was_bare = table.bare_t[cells] > max(cards[-1].landed_t, track.last_t)
+            was_bare = table.bare_t[cells] > max(last_t, track.last_t)
             seen_bare = np.count_nonzero(was_bare & ~shows_again[cells])
             cleared.append(int(seen_bare) / max(len(cells), _LEAST_TELLING_SHARE * len(track.cells)))
             faces += table.share(cells, FACE)
-        left = [track.visible and share < GONE for track, share in zip(cards, cleared, strict=True)]
+        gone = [track for track, share in zip(measured, cleared, strict=True) if share >= GONE]
+        left = [track.visible and track not in gone for track in cards]
         return {
-            "cleared": sum(cleared) / len(cards),
+            "cleared": sum(cleared) / len(measured),
             "top_cleared": cleared[-1],
             "in_sight": sum(left) / len(cards),
             "top_in_sight": left[-1],
-            "faces_left": faces / len(cards),
+            "faces_left": faces / len(measured),
             "read_since": newcomer is not None and any(track.last_t >= newcomer.landed_t for track in cards),
             "seen_elsewhere": any(_is_elsewhere(card, tracks) for card in cards),
             "white_on_white": max(newcomer.looks_bare, cards[-1].looks_bare) if newcomer else 0,

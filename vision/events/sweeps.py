@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from engine.evidence import LONG_LULL, SHORT_LULL, Lull, Sweep
 from vision.events.outbox import WITHDRAWN, EventReport
+from vision.events.pile import showing_when_gone
 from vision.events.scene import CERTAIN, Scene
 from vision.events.table import share
 from vision.events.track import FREE_SECONDS, GONE, JUST_BEFORE_SECONDS, SLAP_SECONDS, VERY_SURE, Track
@@ -18,6 +19,7 @@ from vision.events.weights import EVEN_ODDS
 SWEEP_LEAD_SECONDS = 0.3
 _DOUBT_SECONDS = 0.9
 _REACH_SECONDS = 1.5
+_STAYS_AWAY_SECONDS = 2.5
 _LEAVING_CLEARED_SHARE = 0.5
 _SUSPECT_CLEARED_SHARE = 0.15
 _TOP_CARDS_WATCHED = 2
@@ -72,6 +74,7 @@ class Sweeps:
         self._doubtful: _Doubt | None = None
         self._overdue: _Doubt | None = None
         self._lull: Lull | None = None
+        self._likely_since = math.inf
 
     def watch(self, t: float, thorough: bool) -> None:
         scene = self._scene
@@ -81,15 +84,20 @@ class Sweeps:
             self._watch_overdue(t)
             self.report_lull(t, t - scene.pile.swept_t)
         if not top or (top.visible and not thorough):
+            self._likely_since = math.inf
             return
         if self._doubtful and top.cleared(scene.table, top.landed_t) > _LEAVING_CLEARED_SHARE:
             self._settle_doubt(math.inf)
-        top_cards = scene.pile.believed[-_TOP_CARDS_WATCHED:]
-        if all(card.cleared(scene.table, top.landed_t) < _LEAVING_CLEARED_SHARE for card in top_cards):
-            return
-        cues = scene.pile.leaving(scene.table, scene.tracks)
-        if cues and (trust := scene.weights.probability("sweep", t, cues)) > CERTAIN:
+        top_cards = showing_when_gone(scene.pile.believed)[-_TOP_CARDS_WATCHED:]
+        may_have_left = any(card.cleared(scene.table, top.landed_t) >= _LEAVING_CLEARED_SHARE for card in top_cards)
+        cues = scene.pile.leaving(scene.table, scene.tracks) if may_have_left else None
+        trust = scene.weights.probability("sweep", t, cues) if cues else 0
+        self._likely_since = min(self._likely_since, t) if trust > EVEN_ODDS and not top.visible else math.inf
+        if trust > CERTAIN:
             self.report(t, t, trust)
+        elif t - self._likely_since > _STAYS_AWAY_SECONDS and not scene.reaches.covered_for(t):
+            # No next card has come to settle it, as after the last of a round.
+            self.report(t, self._likely_since, trust)
 
     def look_under(self, newcomer: Track, t: float) -> bool:
         """Whether the pile was probably leaving as this card came. In doubt, the sweep keeps a place in the order."""
@@ -114,6 +122,7 @@ class Sweeps:
         scene = self._scene
         pile = self._scene.pile
         scene.blindness.close()
+        self._likely_since = math.inf
         if trust > EVEN_ODDS:
             before = pile.swept_t
             pile.swept_t = when
@@ -148,7 +157,8 @@ class Sweeps:
         sweep = self._last.sweep
         cards = self._last.cards
         for track in tracks.all:
-            if track.first_t > sweep.t and track.sureness > VERY_SURE and track.free_seconds > _LIES_AGAIN_SECONDS:
+            came_to_light = track.first_t > sweep.t or (track.is_doubted and track.clear_t > sweep.t)
+            if came_to_light and track.sureness > VERY_SURE and track.free_seconds > _LIES_AGAIN_SECONDS:
                 twins = [old for old in cards if old.card == track.card and old.is_believed and old.corners]
                 if any(track.distance_to(old) < _LIES_AGAIN_WIDTHS * tracks.width for old in twins):
                     self._scene.outbox.add(EventReport(replace(sweep, trust=WITHDRAWN)))

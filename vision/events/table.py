@@ -24,6 +24,8 @@ BACK = int(Surface.BACK)
 HAND = int(Surface.HAND)
 _REMEMBERED_SECONDS = 6
 _HANDLED_SECONDS = 1
+_RESTING_SECONDS = 0.5
+_LEAST_TELLING_SHARE = 0.15
 # The ring round a card in which an approach is measured, and what it takes to name its direction.
 _RING_INNER_WIDTHS = 0.6
 _RING_OUTER_WIDTHS = 2.6
@@ -60,6 +62,7 @@ class TableMap:
     """Cells are numbered row by row. `bare_t`, `back_t` and `moved_t` say when each was last bare, a back or moving.
 
     Places are on the table's `plane`, so a card is as large wherever it lies. `areas` are the cells' on that plane.
+    `passes_for_face` cells were taken for a card while none lay there, as a white patch of a cloth may be.
     `strange` cells came into view since the camera began to travel, so whatever lies there may have lain there long.
     """
 
@@ -69,6 +72,7 @@ class TableMap:
         self._in_grid = (np.arange(self.columns) + 0.5 + 1j * (np.arange(self.rows)[:, None] + 0.5)).ravel()
         self.lay_on(Plane())
         self.strange = np.zeros(self.places.size, bool)
+        self.passes_for_face = np.zeros(self.places.size, bool)
         self._shifted_t = -math.inf
         self.is_travelling = False
         self._bearing: complex = 1
@@ -97,6 +101,7 @@ class TableMap:
         self.showing = self.surfaces.tobytes()
         self.on_cards = (self.surfaces != TABLE) & ~self.covered
         self.bare_t[self.surfaces == TABLE] = seen.t
+        self.passes_for_face &= self.surfaces != TABLE
         self.back_t[self.surfaces == BACK] = seen.t
         self.moved_t[moving] = seen.t
         if self.is_travelling and seen.t - self._shifted_t > _TRAVEL_SECONDS:
@@ -107,6 +112,16 @@ class TableMap:
         while self._advances and seen.t - self._advances[0].t > _REMEMBERED_SECONDS:
             self._advances.popleft()
 
+    def note_no_card(self, cells: Cells, t: float) -> None:
+        resting = cells[self.moved_t[cells] < t - _RESTING_SECONDS]
+        self.passes_for_face[resting] |= self.surfaces[resting] == FACE
+
+    def face_in(self, body: Cells) -> Cells:
+        """The cells of a card's `body` that will tell when it has left."""
+        showing = body[self.surfaces[body] != TABLE]
+        telling = showing[~self.passes_for_face[showing]]
+        return telling if len(telling) > _LEAST_TELLING_SHARE * len(showing) else showing
+
     def shift(self, t: float, shift: Shift) -> Move:
         """`shift` is in the grid."""
         origins = shift.undone().turn * self._in_grid + shift.undone().slide
@@ -116,6 +131,7 @@ class TableMap:
         self.is_travelling = True
         self._bearing *= shift.turn
         self._advances = deque(_Advance(when, self.shifted(cells, shift)) for when, cells in self._advances)
+        self.passes_for_face = self.passes_for_face[sources]
         self.bare_t = self.bare_t[sources]
         self.back_t = self.back_t[sources]
         self.moved_t = self.moved_t[sources]

@@ -85,10 +85,13 @@ class Track:
     surround: Cells = field(default_factory=lambda: np.zeros(0, int))
     looks: int = 0
     moves: int = 0
+    moved_t: float = -math.inf
     twitches: int = 0
     sureness: float = 0
     # The share of it that passes for the bare table, as white paper does on a white cloth.
     looks_bare: float = 0
+    # The cloth under it passes for a card, so its place will not look bare when it has left.
+    on_false_face: bool = False
     # Both ends have shown at once; it was read twice in one place; a look at its place no longer finds it.
     whole: bool = False
     whole_t: float = -math.inf

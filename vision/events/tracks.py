@@ -18,6 +18,7 @@ _LEAST_PRESENCE = 0.4
 _BODY_WIDTHS = 0.55
 _SURROUND_WIDTHS = 1.0
 _LANDS_ANEW_WIDTHS = 0.25
+_PUSHED_WIDTHS = 0.1
 _LOOK_MARGIN_WIDTHS = 0.12
 _ROUND_A_CORNER_WIDTHS = 0.3
 _TWITCH_INDEX_SIZES = 0.08
@@ -151,6 +152,8 @@ class Tracks:
             track.moves += 1
             if (not track.said or track.in_hand) and abs(centre - track.centre) > _LANDS_ANEW_WIDTHS * self.width:
                 track.landed_t = t
+        if track.corners and not in_place and abs(centre - track.centre) > _PUSHED_WIDTHS * self.width:
+            track.moved_t = t
         track.stayed |= in_place
         if any(corner.card == track.card and corner.confidence > SURE for corner in now):
             track.clear_t = t
@@ -163,8 +166,9 @@ class Tracks:
         if track.anchor is None or track.in_hand or abs(centre - track.anchor) > CARRY_WIDTHS * self.width:
             track.anchor = centre
         body = table.disc(track.centre, _BODY_WIDTHS * self.width)
-        track.cells = body[table.surfaces[body] != TABLE]
-        track.looks_bare = 1 - len(track.cells) / len(body)
+        track.cells = table.face_in(body)
+        track.on_false_face = bool(table.passes_for_face[track.cells].any())
+        track.looks_bare = table.share(body, TABLE)
         track.corners = corners
         track.read_last = now
         track.missed_t = math.inf

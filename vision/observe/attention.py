@@ -11,15 +11,18 @@ import cv2
 import numpy as np
 
 from vision.geometry import Array
+from vision.observe.changes import Changes
 from vision.observe.grid import Window
 from vision.reading import Reading
 from vision.reading.types import BEST_SIZE
 
 # The budget counts the pixels given to the finder, not seconds, so that every machine observes a film alike.
-_PIXELS_A_SECOND, _MOST_SAVED = 330_000, 1_500_000
+_PIXELS_A_SECOND, _MOST_SAVED = 480_000, 1_500_000
 _KEPT_SHARE = 0.3
 # A place's heat counts its recent looks. Each beyond the first few makes it wait this many seconds for the next.
 _COOLING_SECONDS, _FREE_LOOKS, _WAIT_PER_LOOK = 1.5, 3.5, 0.1
+# Shares of the savings that must be left for a look to be worth it.
+_RESERVE_PER_HEAT, _RESERVE_PER_DRAWBACK = 0.07, 0.3
 _LEAST_SPOTS, _SOLID_SHARE = 5, 0.15
 # In card widths: the margin round a change, and the least side of a window.
 _MARGIN, _LEAST_SIDE = 0.3, 1.7
@@ -83,13 +86,14 @@ class Attention:
         self._heat, self._looked_t = np.zeros(shape, np.float32), np.full(shape, -math.inf)
         self._saved, self._t = float(_MOST_SAVED), -math.inf
 
-    def windows(self, t: float, changed: Array, landed: Array, others: Array, card: complex) -> Iterator[Window]:
+    def windows(self, t: float, changes: Changes, landed: Array, others: Array, card: complex) -> Iterator[Window]:
         """Call `spend` for each window before taking the next. `card` is a card's width in spots, across and down."""
         self._saved = min(_MOST_SAVED, self._saved + _PIXELS_A_SECOND * (t - self._t))
         self._heat *= math.exp((self._t - t) / _COOLING_SECONDS)
         self._t, due = t, landed | others
         if np.count_nonzero(due) < _LEAST_SPOTS:
             return
+        changed = changes.changed
         margins = np.ones([2 * max(1, round(_MARGIN * side)) + 1 for side in (card.imag, card.real)], np.uint8)
         count, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(due.view(np.uint8), margins))
         wanted = []
@@ -103,7 +107,8 @@ class Attention:
                 heats = self._heat[window][spots] / (2.5 if solid else 1)
                 waited = t - self._looked_t[window][spots]
                 if np.count_nonzero(waited > _WAIT_PER_LOOK * (heats - _FREE_LOOKS)) >= _LEAST_SPOTS:
-                    wanted.append((0.07 * float(heats.mean()) + 0.3 * (not urgent) + 0.3 * (not solid), window))
+                    drawbacks = (not urgent) + (not solid) + changes.may_be_smeared(window, spots)
+                    wanted.append((_RESERVE_PER_HEAT * float(heats.mean()) + _RESERVE_PER_DRAWBACK * drawbacks, window))
         for reserve, window in sorted(wanted, key=lambda want: want[0]):
             # The last of the savings are kept for cards that land where little has happened of late.
             if self._saved > _MOST_SAVED * (min(0.95, reserve) - 0.3):

@@ -21,6 +21,8 @@ _LIGHTER, _WHITE = 0.2, 0.8
 # How long a change must rest, or last, before it is worth a look. Paper that rests is looked at without waiting.
 _RESTING_SECONDS, _ARM_SECONDS, _PATIENT_SECONDS = 0.35, 2, 0.25
 _PASSING_SECONDS, _BARE_SECONDS = 0.3, 3
+_LEAST_MOVING_SPOTS = 100
+_REPEAT_SHARE = 0.03
 
 
 def _square(side: int) -> Array:
@@ -47,6 +49,12 @@ def _brightest(picture: Array) -> Array:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def _is_repeat(moved_before: Array, moving: Array) -> bool:
+    """A camera in a dark room sends each picture twice, and so all movement seems to stop at once."""
+    before = np.count_nonzero(moved_before)
+    return before > _LEAST_MOVING_SPOTS and np.count_nonzero(moving) < _REPEAT_SHARE * before
+
+
 class Changes:
     """Keeps three small pictures: the frame before, the table as last looked at, and the table with nothing on it."""
 
@@ -55,6 +63,8 @@ class Changes:
         shape = first.shape[:2]
         self.surfaces = np.full(shape, UNREAD, np.uint8)
         self.moving, self.changed = np.zeros(shape, bool), np.ones(shape, bool)
+        # If this picture only repeats the last, what was moving in that one. It looks at rest, but may be smeared.
+        self.repeated: Array | None = None
         self._bare_known, self._bare_like_paper = np.zeros(shape, bool), np.zeros(shape, bool)
         self._sure_table, self._bare_now = np.zeros(shape, bool), np.zeros(shape, bool)
         self._moved_since_look = np.ones(shape, bool)
@@ -78,7 +88,10 @@ class Changes:
             changed = self._relit(now, limit, changed)
             if np.count_nonzero(changed) > _MOST_CHANGED * changed.size:
                 return False
-        self.moving, self.now = self._differs(self.now, now, limit), now
+        moving = self._differs(self.now, now, limit)
+        self.repeated = self.moving if _is_repeat(self.moving, moving) else None
+        self.moving = moving
+        self.now = now
         self._bare_now = self._shows_bare(cv2.convertScaleAbs(limit, alpha=1.3), card_spots)
         self.changed = changed | (self.surfaces == UNREAD)
         cleared = self.changed & self._bare_now
@@ -128,6 +141,10 @@ class Changes:
         """The window's spots that are as light as a card and lighter than the table, whatever the camera's tint."""
         green, white = self.now[window][..., 1], float(self._paper[1])
         return np.asarray((green > _WHITE * white) & (green > self._bare[window][..., 1] + _LIGHTER * white))
+
+    def may_be_smeared(self, window: Window, spots: Array) -> bool:
+        """Whether these spots of the window were on the move in the picture that this one repeats."""
+        return self.repeated is not None and bool(grown(self.repeated[window].copy(), 3)[spots].mean() > 0.5)
 
     def due(self, t: float) -> tuple[Array, Array]:
         """The spots where a card may just have come to rest, and the other spots that need a look."""

@@ -111,7 +111,7 @@ class Looker:
             landed[sharper] |= ~changes.moving[sharper]
         if read_again:
             landed |= (changes.surfaces == Surface.FACE) & grid.allowed & ~changes.moving
-        for window in self._attention.windows(t, changes.changed, landed, others, self._card):
+        for window in self._attention.windows(t, changes, landed, others, self._card):
             found = self._look_at(window, _Sight(t, frame.picture, pose), changes, everywhere)
             indices += [index for index in found if not any(map(index.same_place, indices))]
             regions.append(region_of(window))

@@ -101,7 +101,9 @@ class Observer:
             self._quarters = (self._quarters + 2) % 4
         self._frame_box = Box.whole(frame.grey)
         seen = self._observe(t, step, frame)
-        self._glance, self._calm = glance, not (seen.looked or seen.moving.any())
+        repeated = self._changes is not None and self._changes.repeated is not None
+        self._glance = glance
+        self._calm = not (seen.looked or seen.moving.any() or repeated)
         last, eventful = self._last, seen.looked or seen.shift or seen.new_view or step >= SLOW_STEP
         if last and not eventful and t - last.t < _IDLE_SECONDS and np.array_equal(seen.cells, last.cells):
             return None
