@@ -32,6 +32,7 @@ class Clue:
 
     `before_round` and `after_round` weigh it being no part of play, in a history that has not begun or has ended.
     `ways` weighs how the card was laid. `player` and `taking` are people's word on who played it and who took the pile.
+    With `hand_comes_again` the next card came from the same seat. Nobody plays twice running, so one hand misleads.
     """
 
     item: PlayItem | None
@@ -46,7 +47,13 @@ class Clue:
     before_round: float = 0.0
     after_round: float = 0.0
     quick: bool = False
+    hand_comes_again: bool = False
     free_later: FreeCards = field(default_factory=FreeCards)
+
+    @property
+    def likeliest_seat(self) -> int | None:
+        best = max(self.seat_odds)
+        return self.seat_odds.index(best) if best > 1 else None
 
     @property
     def captures(self) -> bool | None:
@@ -102,6 +109,8 @@ class Clues:
         timed = [(clue, arrival) for clue in self.clues if (arrival := arrival_of(clue.item))]
         for (_, earlier), (clue, arrival) in pairwise(timed):
             clue.quick = arrival.t - earlier.t < odds.QUICK_SECONDS
+        for clue, following in pairwise(clue for clue, arrival in timed if arrival.is_believed):
+            clue.hand_comes_again = clue.likeliest_seat is not None and clue.likeliest_seat == following.likeliest_seat
         self.bottom, self.bottom_elsewhere = None, 1.0
         if (report := query.bottom) and report.card:
             wrong = 1 - report.trust * report.candidates[0][1]

@@ -35,6 +35,10 @@ def _after_last_play(items: Sequence[Item]) -> int:
 def played_items(facts: RoundFacts) -> list[Item]:
     """The items without those that came once a person had closed the round, or in the long lull that followed it."""
     items = [item for item in facts.items if isinstance(item, Entered) or item.id not in facts.after_close]
+    first = next((arrival_of(item) for item in items if is_card(item)), None)
+    if first and first.turned:
+        # The camera may only have made out after a moment that its first card was the one turned up.
+        items = [item for item in items if not (isinstance(item, Blind) and item.late_start)]
     for place in range(_after_last_play(items), len(items)):
         if isinstance(lull := items[place], Lull) and lull.seconds >= LONG_LULL:
             return [*items[: place + 1], *(item for item in items[place:] if isinstance(item, HeapsGathered))]

@@ -24,6 +24,8 @@ MISSED_WHILE_BLIND = 0.6
 
 # The players
 OUT_OF_TURN = 0.004
+# That a pile is left, or taken, against the rules. It is so rare that the card may rather have been misread.
+PILE_SLIP = 0.008
 GATHERED_BY_PARTNER, GATHERED_BY_ANYONE = 0.25, 0.08
 # People also gather a pile for a neighbour, so a sweep from the wrong side is a weak sign by itself.
 ON_SWEEP_ALONE = 0.3

@@ -165,6 +165,8 @@ class Search:
                 weight *= max(missed, odds.MISSED_CAPTURING_PLAY) if captures else missed
             elif clue.captures not in (None, captures):
                 continue
+            if move.slip and self._clues.filmed:
+                weight *= odds.PILE_SLIP
             if position.top == UNSEEN and move.matched is not None:
                 below = position.blanks[-1].cards
                 ways *= free(below & move.below) / (free(below) + 1e-9)
@@ -209,7 +211,8 @@ class Search:
         players, sides, taker = self._rules.players, self._rules.sides, position.taker
         gathering, player = self._by_player(position, clue), (self._leader + position.stage - 2) % players
         laid = self._clues.clues[last.clue] if last and not last.missed else None
-        laying = self._by_player(position, laid) if laid else [1.0] * players
+        misleading = laid and laid.hand_comes_again and clue.likeliest_seat is None
+        laying = self._by_player(position, laid) if laid and not misleading else [1.0] * players
         told = laid is not None and (laid.taking is not None or laid.player is not None)
         # A capture was weighed against the counts for the side whose turn it was.
         for side in range(sides) if self._clues.seating and not (self._holders or told) else (taker,):

@@ -167,6 +167,11 @@ def _answered(rules: Rules, facts: RoundFacts, verdict: Verdict, question: Quest
     return [read_plays(rules, facts.with_word(claim), verdict.leader).verdict for claim in claims]
 
 
+def _left_to_ask(verdict: Verdict, answered: Sequence[Verdict]) -> list[tuple[Question, ...]]:
+    """The questions that remain after each answer that keeps the score. The others were about the same doubt."""
+    return [other.questions for other in answered if other.points == verdict.points]
+
+
 def asking_about_slips(rules: Rules, facts: RoundFacts, reading: Reading) -> Verdict:
     """The reading's verdict, with a question first for each slip that it suggests and that would change the score."""
     verdict = reading.verdict
@@ -176,6 +181,7 @@ def asking_about_slips(rules: Rules, facts: RoundFacts, reading: Reading) -> Ver
     unanswered = (question for about, question in suspected.items() if about not in replied)
     asked: list[Question] = []
     others: list[Verdict] = []
+    follow_ups = verdict.questions
     for question in islice(unanswered, _MOST_SLIPS_ASKED):
         possible = _answered(rules, facts, verdict, question)
         differing = any(other.points != verdict.points for other in possible)
@@ -183,13 +189,15 @@ def asking_about_slips(rules: Rules, facts: RoundFacts, reading: Reading) -> Ver
         if differing or (question.topic is Topic.SHORT and verdict.turns[-1].sweep is None):
             asked.append(replace(question, askable=(question.topic, question.subject) not in passed))
             others += possible
+            if asked[-1].askable and question.topic is not Topic.SHORT:
+                follow_ups = min((follow_ups, *_left_to_ask(verdict, possible)), key=len)
     if not asked:
         return verdict
     scores = dict.fromkeys(points for other in (verdict, *others) for points in (other.points, *other.rivals))
     rivals = () if any(other.wide_open for other in (verdict, *others)) else tuple(scores)[1:]
     first = [question for question in asked if question.askable]
-    questions = [*first, *verdict.questions]
-    if len(first) < len(asked) and not verdict.questions:
+    questions = [*first, *follow_ups]
+    if len(first) < len(asked) and not follow_ups:
         # Nobody remembers, but the heaps still tell.
         answers = (verdict.points, *rivals[:2])
         questions.append(

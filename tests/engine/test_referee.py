@@ -148,6 +148,35 @@ def test_a_capture_from_the_wrong_seat_is_not_credited_by_turn_in_silence(seed):
     assert right_or_asked(verdict_on(evidence), really)
 
 
+def with_a_misleading_hand(seed, seats_on):
+    """A capture that seems to come from a later seat, and whose sweep shows no hand."""
+    played, evidence = Evening(seed).round()
+    place = [n for n, item in enumerate(evidence) if isinstance(item, Sweep)][3]
+    later = [item for item in evidence[place:] if isinstance(item, Arrival)][seats_on - 1]
+    evidence[place - 1] = replace(evidence[place - 1], direction=later.direction)
+    evidence[place] = replace(evidence[place], direction=None)
+    return played, evidence
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_hand_that_seems_to_play_twice_running_is_no_reason_to_ask(seed):
+    played, evidence = with_a_misleading_hand(seed, seats_on=1)
+    verdict = verdict_on(evidence)
+    assert (verdict.points, verdict.questions) == (points(played), ())
+
+
+def test_one_doubt_about_who_played_a_card_is_one_question():
+    _, evidence = with_a_misleading_hand(1, seats_on=3)
+    assert [question.topic for question in verdict_on(evidence).questions] == [Topic.PLAYER]
+
+
+def test_a_start_is_not_late_if_the_first_card_proves_to_have_been_turned_up():
+    _, evidence = Evening(0).round()
+    late = Blind(id=999, t=evidence[0].t, seconds=0, late_start=True)
+    assert not verdict_on([late, *evidence[:20]]).provisional
+    assert verdict_on([late, replace(evidence[0], turned=False), *evidence[1:20]]).provisional
+
+
 @pytest.mark.parametrize("seed", [203, 1212, 1616, 1919])
 def test_histories_that_need_one_card_twice_do_not_crowd_out_the_true_one(seed):
     rng = np.random.default_rng([7, seed])
