@@ -118,8 +118,8 @@ class TableMap:
 
     def face_in(self, body: Cells) -> Cells:
         """The cells of a card's `body` that will tell when it has left."""
-        showing = body[self.surfaces[body] != TABLE]
-        telling = showing[~self.passes_for_face[showing]]
+        showing: Cells = body[self.surfaces[body] != TABLE]
+        telling: Cells = showing[~self.passes_for_face[showing]]
         return telling if len(telling) > _LEAST_TELLING_SHARE * len(showing) else showing
 
     def shift(self, t: float, shift: Shift) -> Move:

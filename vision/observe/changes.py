@@ -52,7 +52,7 @@ def _brightest(picture: Array) -> Array:
 def _is_repeat(moved_before: Array, moving: Array) -> bool:
     """A camera in a dark room sends each picture twice, and so all movement seems to stop at once."""
     before = np.count_nonzero(moved_before)
-    return before > _LEAST_MOVING_SPOTS and np.count_nonzero(moving) < _REPEAT_SHARE * before
+    return bool(before > _LEAST_MOVING_SPOTS and np.count_nonzero(moving) < _REPEAT_SHARE * before)
 
 
 class Changes:
