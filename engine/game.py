@@ -225,6 +225,19 @@ class Game:
         return bool(self.rounds) and not self.rounds[-1].complete
 
     @property
+    def last_round_is_hidden(self) -> bool:
+        """Whether the house rule keeps its cards and points out of sight: until it is known to be over."""
+        return self.setup.rules.hide_cards and bool(self.rounds) and (self.in_round or self.rounds[-1].end_in_doubt)
+
+    def hides_round(self, number: int | None) -> bool:
+        return self.last_round_is_hidden and number == len(self.rounds)
+
+    @property
+    def hidden_points(self) -> tuple[int, ...]:
+        """The part of today's sides' totals that is kept out of sight. Empty if none is."""
+        return self.scores[-1] if self.last_round_is_hidden else ()
+
+    @property
     def seats_are_changing(self) -> bool:
         """Whether a swap or a take-over waits for the end of the round being played."""
         latest = (amended.change for amended in self.amendments if amended.after == len(self.rounds))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
-from engine.cards import TEN_OF_DIAMONDS, TWO_OF_CLUBS
+from engine.cards import ACE, JACK, SUITS, TEN_OF_DIAMONDS, TWO_OF_CLUBS, Card
 from engine.heap import Heap
 from engine.round_facts import Claim
 from engine.rules import Rules
@@ -92,14 +92,22 @@ class Tally:
         return ranks + singles + majority + self.pistis.heap(rules).play_points
 
 
-def pad_claims(tallies: Sequence[Tally]) -> tuple[Claim, ...]:
-    """What a full pad says, one tally for each side. Raises ValueError unless it shares out the deck exactly."""
+def pad_claims(tallies: Sequence[Tally], missing: Collection[Card] = ()) -> tuple[Claim, ...]:
+    """What a full pad says, one tally for each side.
+
+    Raises ValueError unless it shares out each scoring card once. Those that are `missing` may be left out.
+    """
     aces = [tally.aces for tally in tallies]
     jacks = [tally.jacks for tally in tallies]
-    clubs = [side for side, tally in enumerate(tallies) if tally.two_of_clubs]
+    clubs = [side for side, tally in enumerate(tallies) if tally.two_of_clubs] or [NOBODY] * (TWO_OF_CLUBS in missing)
     diamonds = [side for side, tally in enumerate(tallies) if tally.ten_of_diamonds]
+    diamonds = diamonds or [NOBODY] * (TEN_OF_DIAMONDS in missing)
     most = [side for side, tally in enumerate(tallies) if tally.most_cards] or [NOBODY]
-    if (sum(aces), sum(jacks), len(clubs), len(diamonds), len(most)) != (4, 4, 1, 1, 1):
+    ranks_add_up = all(
+        0 <= len(SUITS) - sum(counts) <= sum(card.rank == rank for card in missing)
+        for rank, counts in ((ACE, aces), (JACK, jacks))
+    )
+    if not ranks_add_up or (len(clubs), len(diamonds), len(most)) != (1, 1, 1):
         raise ValueError("the sides share four aces, four jacks, one 2♣ and one 10♦, and one at most has most cards")
     if min(*aces, *jacks, *(count for tally in tallies for count in tally.pistis)) < 0:
         raise ValueError("a counter cannot be below zero")

@@ -45,6 +45,7 @@ class Person:
 
     `pistis` includes double ones and believed bluffs. `bluffs` are all that they laid: `believed_bluffs`,
     `true_bluffs` and `false_bluffs`. `caught_bluffs` are other people's that they rightly challenged.
+    Their slips are cards `out_of_turn`, won `piles_left` lying, and `piles_taken` unwon, which count for both partners.
     """
 
     name: str
@@ -56,10 +57,17 @@ class Person:
     true_bluffs: int = 0
     false_bluffs: int = 0
     caught_bluffs: int = 0
+    out_of_turn: int = 0
+    piles_left: int = 0
+    piles_taken: int = 0
 
     @property
     def bluffs(self) -> int:
         return self.believed_bluffs + self.true_bluffs + self.false_bluffs
+
+    @property
+    def slips(self) -> int:
+        return self.out_of_turn + self.piles_left + self.piles_taken
 
 
 _BLUFF_FIELDS = {Bluff.BELIEVED: "believed_bluffs", Bluff.TRUE: "true_bluffs", Bluff.FALSE: "false_bluffs"}
@@ -71,6 +79,15 @@ def _is_own_pisti(turn: Turn, sides: int) -> bool:
     return bool(turn.pisti_points) and not given_away
 
 
+def _slips(verdict: Verdict, players: int) -> Iterator[tuple[int, str]]:
+    """The seat and the figure that each slip counts for."""
+    for turn in verdict.plays:
+        if turn.slip is Slip.TAKEN and turn.taker is not None:
+            yield from ((seat, "piles_taken") for seat in range(turn.taker, players, len(verdict.heaps)))
+        elif turn.slip and turn.player is not None:
+            yield turn.player, "piles_left" if turn.slip is Slip.LEFT else "out_of_turn"
+
+
 def _made_by_seat(verdict: Verdict, players: int) -> list[Counter[str]]:
     made = [Counter(rounds=1) for _ in range(players)]
     for turn in verdict.turns:
@@ -79,6 +96,8 @@ def _made_by_seat(verdict: Verdict, players: int) -> list[Counter[str]]:
             if turn.bluff:
                 made[turn.player][_BLUFF_FIELDS[turn.bluff]] += 1
                 made[(turn.player + 1) % players]["caught_bluffs"] += turn.bluff is Bluff.FALSE
+    for seat, figure in _slips(verdict, players):
+        made[seat][figure] += 1
     # A side of one made what its heap shows, also in a round that was counted or kept on the pad.
     for own, heap, points in zip(made, verdict.heaps, verdict.points, strict=False):
         if len(verdict.heaps) == players and heap.points == points:

@@ -66,7 +66,7 @@ def dated(screen: Screen, saved: SavedGame) -> str:
 
 
 def _sides(screen: Screen, saved: SavedGame) -> str:
-    totals = enumerate(saved.summary.totals)
+    totals = enumerate(saved.summary.shown_totals)
     return " – ".join(f"{screen.side_name(saved.setup, side)} {total}" for side, total in totals)
 
 
@@ -83,7 +83,7 @@ def results(screen: Screen, saved: SavedGame) -> Html:
             span("name", screen.side_name(saved.setup, side)),
             scores.number(total, summary.provisional, "saved-total"),
         )
-        for side, total in enumerate(summary.totals)
+        for side, total in enumerate(summary.shown_totals)
     )
     return div("results", sides)
 

@@ -12,11 +12,11 @@ from urllib.parse import urlencode
 from dashboard.book import entering, season_chart
 from dashboard.book.figures import Report, figures_of, headings
 from dashboard.dialogs import dialogs
-from dashboard.runtime.markup import Content, Html, div, grid, join, panel, paragraph, select, span, tag
+from dashboard.runtime.markup import Content, Html, div, fitted, grid, join, panel, paragraph, select, span, tag
 from dashboard.runtime.screen import Fields, Screen
 from pisti.book.reading import Reading
 from pisti.book.seasons import ALL_TIME, TONIGHT, Season
-from pisti.book.standings import BLUFF_FIGURES, Record
+from pisti.book.standings import BLUFF_FIGURES, SLIP_FIGURES, Record
 from pisti.server.rights import Right
 
 _PEOPLE_PICTURED = 12
@@ -51,16 +51,19 @@ def _doubted(text: str, doubtful: bool) -> Html:
 
 
 def _table(screen: Screen, records: Sequence[Record], test: str) -> Html:
-    rows = ([record.name, *(_doubted(*figure) for figure in figures_of(screen, record))] for record in records)
+    def row(record: Record) -> list[Content]:
+        return [fitted("", record.name), *(_doubted(*figure) for figure in figures_of(screen, record))]
+
+    rows = map(row, records)
     return div("plain wordy", grid(["", *headings(screen)], rows, test=test))
 
 
-def _bluffs(screen: Screen, people: Sequence[Record]) -> Html | None:
-    rows: list[list[Content]] = [
-        [record.name, *(record.bluffs[figure] for figure in BLUFF_FIGURES)] for record in people if record.bluffs
-    ]
-    head = "", *(screen.say(f"history.{figure}") for figure in BLUFF_FIGURES)
-    return panel(screen.say("history.bluffs"), div("plain wordy", grid(head, rows, test="bluffs"))) if rows else None
+def _rarities(screen: Screen, people: Sequence[Record], kind: str, figures: Sequence[str]) -> Html | None:
+    """Only for those who have any."""
+    counted = ((record.name, [record.rarities[figure] for figure in figures]) for record in people)
+    rows: list[list[Content]] = [[fitted("", name), *counts] for name, counts in counted if any(counts)]
+    head = "", *(screen.say(f"history.{figure}") for figure in figures)
+    return panel(screen.say(f"history.{kind}"), div("plain wordy", grid(head, rows, test=kind))) if rows else None
 
 
 def _head_to_head(screen: Screen, report: Report) -> Html:
@@ -77,7 +80,7 @@ def _head_to_head(screen: Screen, report: Report) -> Html:
         test="rival",
     )
     met = ((other.name, standings.wins_over(own, other), standings.wins_over(other, own)) for other in standings.people)
-    rows: list[Sequence[Content]] = [(name, won, lost) for name, won, lost in met if won or lost]
+    rows: list[Sequence[Content]] = [(fitted("", name), won, lost) for name, won, lost in met if won or lost]
     head = say("standings.against"), say("standings.won"), say("standings.lost")
     return panel(say("standings.head_to_head"), chooser, div("plain wordy", grid(head, rows, test="head-to-head")))
 
@@ -174,5 +177,7 @@ def draw(screen: Screen) -> Html:
         left_out > 0 and paragraph("hint", say("standings.more", count=left_out)),
     )
     chart = panel(say("standings.chart"), season_chart.draw(report))
-    further = div("stack", chart, _head_to_head(screen, report), _bluffs(screen, standings.people))
+    bluffs = _rarities(screen, standings.people, "bluffs", BLUFF_FIGURES)
+    slips = _rarities(screen, standings.people, "slips", SLIP_FIGURES)
+    further = div("stack", chart, _head_to_head(screen, report), bluffs, slips)
     return div("stack", top, div("halves", div("stack", people, partnerships), further))

@@ -184,7 +184,7 @@ def open_missing(screen: Screen, round_id: int) -> None:
         )
         more = known.cards < MOST_CARDS_SHORT and (
             paragraph("hint", say("slip.missing_hint")),
-            cards.picker(screen, pick),
+            cards.picker(screen, pick, unknown=say("slip.scores_nothing")),
         )
         return dialog(screen, "missing", say("slip.which_missing"), so_far, more)
 

@@ -10,14 +10,18 @@ from dashboard.dialogs.dialogs import choice, dialog, whole_number
 from dashboard.dialogs.tallies import IN_DECK, Counter, Tallies, counters
 from dashboard.runtime.markup import Content, Html, div, field, grid, join, paragraph, span, tag
 from dashboard.runtime.screen import Fields, Screen
-from dashboard.widgets import scores
+from dashboard.widgets import cards, scores
 from dashboard.widgets.shown_round import setup_of_round, side_names, verdict_of
+from engine.cards import Card
 from engine.game import MAX_ROUND_POINTS, Setup
-from engine.heap import Heap
+from engine.heap import SCORING_CARDS, Heap, cards_in
 from engine.log.commands import Command, FillPad, ScoreByHand
 from engine.pad import Tally
 from engine.possible import is_possible
+from engine.round_facts import Shortage
+from engine.rules import MOST_CARDS_SHORT
 from engine.verdict import Verdict
+from pisti.live.snapshot import Snapshot
 
 
 @dataclasses.dataclass
@@ -32,18 +36,25 @@ class _Draft:
 def _draft_for(screen: Screen, setup: Setup, round_id: int | None) -> tuple[Tallies, dict[str, str]]:
     """What this tab has entered, or else what was saved, or else what was seen."""
     shown = screen.tapped_on
-    verdict = verdict_of(shown, round_id)
-    wanted = shown.game_id, setup, (round_id, verdict) if verdict else shown.round_ids
+    whole = verdict_of(shown, round_id)
+    verdict = _in_sight(shown, round_id)
+    wanted = shown.game_id, setup, (round_id, whole) if whole else shown.round_ids
     draft = screen.tab.state(_Draft)
     if draft.of != wanted or not draft.tallies:
         draft.of = wanted
-        draft.tallies = Tallies(setup.rules, _seen(verdict))
+        draft.tallies = Tallies(setup.rules, _seen(verdict), whole.missing if whole else ())
         draft.typed = {}
         if verdict and verdict.by_hand:
             draft.typed = {f"points{side}": str(points) for side, points in enumerate(verdict.points)}
             if _was_padded(verdict) and not any(heap.majority for heap in verdict.heaps):
                 draft.tallies.tie()
     return draft.tallies, draft.typed
+
+
+def _in_sight(shown: Snapshot, round_id: int | None) -> Verdict | None:
+    """None for a round that is hidden, too: the pad must not be a way to peep."""
+    hidden = shown.game and shown.game.last_round_is_hidden and round_id == shown.round_ids[-1]
+    return None if hidden else verdict_of(shown, round_id)
 
 
 def _seen(verdict: Verdict | None) -> tuple[Heap, ...]:
@@ -85,7 +96,7 @@ def _save_points(
 
 def _overriding(screen: Screen, setup: Setup, round_id: int | None, points: tuple[int, ...] | None) -> Html:
     """Says what the cards give, if saving `points` would replace that."""
-    verdict = verdict_of(screen.shown, round_id)
+    verdict = _in_sight(screen.shown, round_id)
     if not verdict or not (verdict.turns or verdict.counts) or verdict.lost:
         return div("")
     from_cards = verdict.overruled if verdict.by_hand and verdict.overruled else verdict.points
@@ -126,7 +137,8 @@ def _control(screen: Screen, tallies: Tallies, counter: Counter, side: int, labe
     name = f"{counter}-{side}"
     if IN_DECK.get(counter) == 1:
         give = partial(tallies.set, counter, side, 1)
-        return choice(screen, "✓" * count, bool(count), give, f"side{side}", aria_label=label, test=name)
+        attributes = {"aria_label": label, "disabled": not tallies.in_deck(counter), "test": name}
+        return choice(screen, "✓" * count, bool(count), give, f"side{side}", **attributes)
 
     def step(sign: str, by: int, test: str) -> Html:
         def act() -> None:
@@ -148,10 +160,38 @@ def _row(screen: Screen, setup: Setup, tallies: Tallies, counter: Counter) -> li
     return [join(span("unshared" * (counter in tallies.unshared), label), tie), *controls]
 
 
+def _missing_button(screen: Screen, tallies: Tallies, pad: Callable[[], Html]) -> Html:
+    """For a deck that lacks a card which scores. The lack of any other changes nothing on the pad."""
+    say = screen.say
+
+    def toggle(card: Card) -> None:
+        tallies.toggle_missing(card)
+        screen.open(pad)
+
+    def draw() -> Html:
+        faces = (
+            screen.button(
+                cards.face(card),
+                partial(toggle, card),
+                "bare",
+                aria_pressed=str(card in tallies.missing).lower(),
+                disabled=card not in tallies.missing and len(tallies.missing) == MOST_CARDS_SHORT,
+                test=f"pick-{card}",
+            )
+            for card in cards_in(SCORING_CARDS)
+        )
+        hint = paragraph("hint", say("pad.missing_hint"))
+        return dialog(screen, "missing", say("slip.which_missing"), hint, div("row scoring-cards", faces))
+
+    shortage = Shortage(len(tallies.missing), tallies.missing)
+    label = screen.shortage(shortage) if shortage.cards else say("slip.short_deck")
+    return screen.button(label, partial(screen.open, draw), "quiet", test="pad-missing")
+
+
 def open_pad(screen: Screen, round_id: int | None) -> None:
     """With no `round_id`, for a round that nobody followed."""
     setup = setup_of_round(screen.tapped_on, round_id)
-    verdict = verdict_of(screen.tapped_on, round_id)
+    verdict = _in_sight(screen.tapped_on, round_id)
     rules = setup.rules
     tallies, typed = _draft_for(screen, setup, round_id)
 
@@ -168,7 +208,7 @@ def open_pad(screen: Screen, round_id: int | None) -> None:
         buttons = (
             screen.button(
                 say("edit.save"),
-                lambda: _finish(screen, FillPad(round_id, filled())),
+                lambda: _finish(screen, FillPad(round_id, filled(), tallies.missing)),
                 "primary",
                 disabled=bool(unshared),
                 test="save",
@@ -179,6 +219,7 @@ def open_pad(screen: Screen, round_id: int | None) -> None:
                 "quiet",
                 test="points-only",
             ),
+            _missing_button(screen, tallies, draw),
         )
         return dialog(
             screen,

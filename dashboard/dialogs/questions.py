@@ -8,7 +8,7 @@ from functools import partial
 from dashboard.dialogs import bluffs, dialogs
 from dashboard.dialogs.editor import open_editor, open_missing
 from dashboard.dialogs.pad import open_pad
-from dashboard.runtime.markup import Html, div, field, heading, paragraph, span, tag
+from dashboard.runtime.markup import Html, div, field, fitted, heading, paragraph, span, tag
 from dashboard.runtime.screen import Fields, Screen
 from dashboard.widgets import cards
 from dashboard.widgets.shown_round import side_names
@@ -24,6 +24,8 @@ from pisti.server.rights import Right
 
 # The questions about one side that take any number, and the largest for each.
 _NUMBERS = {Topic.PISTIS: MAX_ROUND_POINTS, Topic.CARD_POINTS: CARD_POINTS, Topic.HEAP_SIZE: len(DECK)}
+# While a round is hidden these wait for its end, when the heaps can settle them.
+_ABOUT_PLAYED_CARDS = (Topic.CARD, Topic.PLAYER, Topic.TAKER)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def first_askable(shown: Snapshot, round_id: int | None = None) -> Asked | None:
     if game := shown.game:
         for number in range(len(game.rounds), 0, -1):
             for question in game.rounds[number - 1].questions:
-                if question.askable and round_id in (None, shown.round_ids[number - 1]):
+                gives_away = question.topic in _ABOUT_PLAYED_CARDS and game.hides_round(number)
+                if question.askable and not gives_away and round_id in (None, shown.round_ids[number - 1]):
                     return Asked(game, number, shown.round_ids[number - 1], question)
     return None
 
@@ -74,9 +77,9 @@ def _label(screen: Screen, asked: Asked, answer: Answer) -> str:
         case Topic.SHORT:
             return screen.shortage(Shortage.of(answer))
         case Topic.LEADER | Topic.PLAYER:
-            return screen.player_name(asked.setup, answer[0])
+            return fitted("", screen.player_name(asked.setup, answer[0]))
         case Topic.HOLDER | Topic.MAJORITY | Topic.TAKER:
-            return screen.side_name(asked.setup, answer[0])
+            return fitted("", screen.side_name(asked.setup, answer[0]))
         case Topic.SCORE | Topic.ALL_PISTIS:
             return span("score", (tag("b", f"side{side}", points) for side, points in enumerate(answer)))
         case Topic.BLUFF:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from engine.heap import Heap
+from engine.cards import ACE, DECK, JACK, TEN_OF_DIAMONDS, TWO_OF_CLUBS, Card
+from engine.heap import RANK_MASKS, Heap, cards_in
 from engine.pad import PistiTally, Tally
 from engine.rules import Rules
 from engine.values import PISTI_POINTS
@@ -32,6 +33,12 @@ IN_DECK = {
     Counter.MOST_CARDS: 1,
 }
 """How many there are of each thing that the sides share out."""
+_CARDS_OF = {
+    Counter.ACES: cards_in(RANK_MASKS[ACE]),
+    Counter.JACKS: cards_in(RANK_MASKS[JACK]),
+    Counter.TWO_OF_CLUBS: [TWO_OF_CLUBS],
+    Counter.TEN_OF_DIAMONDS: [TEN_OF_DIAMONDS],
+}
 _MOST_PISTIS = 23
 
 
@@ -55,23 +62,36 @@ def _counts(tally: Tally) -> dict[Counter, int]:
 class Tallies:
     """Starts from what was seen in `heaps`. Cards that were not seen belong to nobody until a person says."""
 
-    def __init__(self, rules: Rules, heaps: tuple[Heap, ...] = ()) -> None:
+    def __init__(self, rules: Rules, heaps: tuple[Heap, ...] = (), missing: tuple[Card, ...] = ()) -> None:
+        self.missing = missing
         seen = [_counts(Tally.of(rules, heap)) for heap in heaps or (Heap(),) * rules.sides]
         self.counts = {counter: [side[counter] for side in seen] for counter in Counter}
         sizes = [heap.cards for heap in heaps]
-        self.tied = sum(sizes) == 52 and sizes.count(max(sizes)) > 1
+        self.tied = sum(sizes) == len(DECK) - len(missing) and sizes.count(max(sizes)) > 1
         # The side that was set longest ago, or never, is the one that follows.
         self._followers = {counter: list(reversed(range(rules.sides))) for counter in IN_DECK}
 
+    def in_deck(self, counter: Counter) -> int:
+        """How many there are to share out, without those that are `missing`."""
+        return IN_DECK[counter] - sum(card in _CARDS_OF.get(counter, ()) for card in self.missing)
+
+    def toggle_missing(self, card: Card) -> None:
+        """Whoever was given the card only because the rest must be somewhere, loses it."""
+        self.missing = tuple(sorted({*self.missing} ^ {card}))
+        for counter in _CARDS_OF:
+            counts = self.counts[counter]
+            for side in self._followers[counter]:
+                counts[side] -= min(counts[side], max(0, sum(counts) - self.in_deck(counter)))
+
     def set(self, counter: Counter, side: int, count: int) -> None:
         counts = self.counts[counter]
-        counts[side] = max(0, min(count, IN_DECK.get(counter, _MOST_PISTIS)))
+        counts[side] = max(0, min(count, self.in_deck(counter) if counter in IN_DECK else _MOST_PISTIS))
         if counter not in IN_DECK:
             return
         others = [other for other in self._followers[counter] if other != side]
         self._followers[counter] = [*others, side]
         for other in others:
-            counts[other] = max(0, counts[other] + IN_DECK[counter] - sum(counts))
+            counts[other] = max(0, counts[other] + self.in_deck(counter) - sum(counts))
         self.tied &= counter is not Counter.MOST_CARDS
 
     def tie(self) -> None:
@@ -82,7 +102,7 @@ class Tallies:
     @property
     def unshared(self) -> list[Counter]:
         """The counters that do not add up yet."""
-        short = (counter for counter, total in IN_DECK.items() if sum(self.counts[counter]) != total)
+        short = (counter for counter in IN_DECK if sum(self.counts[counter]) != self.in_deck(counter))
         return [counter for counter in short if not (counter is Counter.MOST_CARDS and self.tied)]
 
     def of(self, side: int) -> Tally:

@@ -68,7 +68,7 @@ def _pile(screen: Screen, game: Game) -> Html:
 
 
 def _last_plays(screen: Screen, game: Game) -> Html:
-    if game.setup.rules.hide_cards and game.in_round:
+    if game.last_round_is_hidden:
         return paragraph("hint hidden-plays", screen.say("board.hidden"), test="hidden-plays")
     verdict = game.rounds[-1] if game.rounds else None
     turns = verdict.turns[-_LAST_PLAYS:] if verdict else ()
@@ -89,7 +89,7 @@ def _footnote(screen: Screen, game: Game) -> Html:
     """Who led, while it is fresh in mind, with the other players a tap away. After the round, its replay."""
     verdict = game.rounds[-1] if game.rounds else None
     name = partial(screen.player_name, game.playing_setup)
-    if verdict and verdict.complete and verdict.turns:
+    if verdict and verdict.complete and verdict.turns and not game.last_round_is_hidden:
         return div("footnote replays", Replay(screen, screen.shown.game_id, game, len(game.rounds) - 1).buttons())
     if not verdict or not 0 < len(verdict.plays) <= _LEADER_SHOWN_FOR_PLAYS:
         tappable = verdict and verdict.turns and not game.setup.rules.hide_cards
@@ -129,12 +129,12 @@ def _watching(screen: Screen, game: Game) -> Html:
     if not game.rounds:
         title = say("board.ready")
         body = paragraph("", say("board.ready_hint"))
-    elif not game.in_round and not game.rounds[-1].by_hand:
+    elif not (game.in_round or game.rounds[-1].by_hand or game.last_round_is_hidden):
         title = say("board.round", number=len(game.rounds))
         body = scores.breakdown(screen, game, game.rounds[-1], with_note=False)
     else:
         title = say("menu.score")
-        body = scores.by_round(screen, game, _ROUNDS_LISTED, running=not game.setup.rules.hide_cards)
+        body = scores.by_round(screen, game, _ROUNDS_LISTED)
     seen = status.picture and tag("img", src=jpeg_url(status.picture), alt=say("edit.picture"), test="pile-picture")
     live = div(f"live {'stale' * is_blind(status)}", seen or None)
     return tag("section", "panel watching", live, div("words", heading("", title), body))

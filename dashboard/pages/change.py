@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
+from dashboard.book import naming
 from dashboard.dialogs import dialogs, switching
-from dashboard.runtime.markup import Content, Html, div, field, grid, panel, paragraph, select, span, tag
+from dashboard.runtime.markup import Content, Html, div, field, panel, paragraph, select, span, tag
 from dashboard.runtime.screen import Fields, Screen
 from dashboard.widgets import edits, house_rules
-from engine.amendments import MAX_ADJUSTMENT, MAX_REASON_LENGTH
+from engine.amendments import MAX_ADJUSTMENT, MAX_REASON_LENGTH, SCORING_RULES
 from engine.game import MAX_NAME_LENGTH, Game, Setup
 from engine.log.commands import Adjust, ChangeRules, Command, Impossible, RenamePlayer, SwapSeats, TakeOver
 from engine.rules import MAX_BLUFF_POINTS, MAX_TARGET
@@ -48,7 +50,11 @@ def _ask(
     """Open a form that sends one command."""
 
     def save(fields: Fields) -> None:
-        screen.finish(command(fields))
+        wanted = command(fields)
+        if isinstance(wanted, TakeOver):
+            naming.settle(screen, (wanted.name,), lambda names: screen.finish(replace(wanted, name=names[0])))
+        else:
+            screen.finish(wanted)
 
     def draw() -> Html:
         button = tag("button", "primary", screen.say("edit.save"), test="save")
@@ -128,6 +134,40 @@ def _change_rules(screen: Screen, game: Game) -> None:
     _ask(screen, say("change.rules"), body, command, draft.update)
 
 
+def _change_one_rule(screen: Screen, game: Game, rule: str) -> None:
+    """Each of its usual values is a button that saves it."""
+    say = screen.say
+    rules = game.setup.rules
+    choices = house_rules.usual_choices(screen, rules, rule)
+
+    def save(fields: Fields) -> None:
+        command = ChangeRules(choices[fields["choice"]].rules, rescore="rescore" in fields)
+        if command.rules != rules or command.rescore:
+            screen.send(command)
+        screen.open(None)
+
+    def button(key: str, choice: house_rules.Choice) -> Html:
+        now = "true" if choice.rules == rules else None
+        return tag("button", "answer", choice.label, name="choice", value=key, aria_current=now, test=f"choose-{key}")
+
+    def draw() -> Html:
+        buttons = (button(key, choice) for key, choice in choices.items())
+        box = tag("input", type="checkbox", name="rescore", test="rescore")
+        rescore = rule in SCORING_RULES and bool(game.rounds) and tag("label", "tick", box, say("change.rescore"))
+        hint = rule in SCORING_RULES and paragraph("hint", _from_this_round(screen, game))
+        form = screen.form(save, "stack", hint, rescore, div("answers", buttons))
+        other = screen.button(say("change.all_rules"), partial(_change_rules, screen, game), "quiet", test="all-rules")
+        return dialogs.dialog(screen, "one-rule", say(f"rule.{rule}"), form, other)
+
+    screen.open(draw)
+
+
+def _rule_button(screen: Screen, game: Game, rule: str) -> Html:
+    value = house_rules.value_name(screen, rule, getattr(game.setup.rules, rule))
+    label = span("", screen.say(f"rule.{rule}")), tag("b", "", value)
+    return screen.button(label, partial(_change_one_rule, screen, game, rule), test=f"rule-{rule}")
+
+
 def _adjust(screen: Screen, game: Game) -> None:
     say = screen.say
     # A phone's number keys have no minus sign.
@@ -175,15 +215,12 @@ def draw(screen: Screen) -> Html:
     order = say("change.next_order", number=len(game.rounds) + 1) if game.seats_are_changing else say("change.in_order")
     rematch = game.winner is not None and switching.other_seats_button(screen, game_id, game)
     players = panel(say("setup.players"), paragraph("hint", order), seats, rematch)
-    listed = (
-        (say(f"rule.{rule}"), house_rules.value_name(screen, rule, getattr(rules, rule)))
-        for rule in house_rules.rules_in_play(rules)
-    )
+    listed = (_rule_button(screen, game, rule) for rule in house_rules.rules_in_play(rules))
     buttons = (
         screen.button(say("change.rules"), partial(_change_rules, screen, game), test="change-rules"),
         screen.button(say("change.adjust"), partial(_adjust, screen, game), test="adjust"),
     )
-    terms = panel(say("setup.rules"), div("plain pairs", grid((), listed, test="rules")), div("row", buttons))
+    terms = panel(say("setup.rules"), div("rule-list", listed, test="rules"), div("row", buttons))
     return div(
         "halves",
         div("stack", players, terms),

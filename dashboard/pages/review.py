@@ -42,17 +42,17 @@ def draw(screen: Screen) -> Html:
         )
     won = game.winner is not None and paragraph("", f"{say('board.won')} {screen.side_name(game.setup, game.winner)}")
     doubt = game.provisional and scores.provisional_badge(screen)
-    running = not edits.hides_round(game, len(game.rounds))
+    running = not game.last_round_is_hidden
     totals = panel(
         say("history.chart"),
         won,
         doubt,
         running and chart.draw(screen, game),
-        scores.by_round(screen, game, len(game.rounds), running=running),
+        scores.by_round(screen, game, len(game.rounds)),
     )
     if game.rounds:
         place = rounds.chosen_round(screen, game) - 1
-        in_sight = not edits.hides_round(game, place + 1)
+        in_sight = not game.hides_round(place + 1)
         detail = panel(
             say("rounds.plays"),
             div("row", rounds.round_switch(screen, game), in_sight and Replay(screen, game_id, game, place).buttons()),

@@ -14,7 +14,7 @@ from dashboard.dialogs.replay import Replay
 from dashboard.runtime.markup import Html, div, join, panel, paragraph, select, span, tag
 from dashboard.runtime.screen import Fields, Screen
 from dashboard.widgets import cards, scores, sharing
-from dashboard.widgets.edits import hides_round, undo_and_redo
+from dashboard.widgets.edits import undo_and_redo
 from engine.game import Game
 from engine.round_facts import Shortage
 from engine.verdict import Turn
@@ -53,7 +53,7 @@ def plays(screen: Screen, game_id: int | None, game: Game, place: int, edit: Cal
             return screen.button(parts, partial(edit, turn), "turn", data_origin=turn.origin, test="turn")
         return div("turn", parts, data_origin=turn.origin, test="turn")
 
-    if hides_round(game, place + 1):
+    if game.hides_round(place + 1):
         return paragraph("hint", screen.say("slip.hidden"), test="hidden-round")
     if not verdict.turns:
         return paragraph("hint", screen.say("rounds.no_cards"))
@@ -85,8 +85,7 @@ def _next_round(screen: Screen, game: Game) -> Html | None:
 def draw(screen: Screen) -> Html:
     game, say = screen.shown.game, screen.say
     assert game
-    running = not hides_round(game, len(game.rounds))
-    totals = panel(say("menu.score"), scores.by_round(screen, game, len(game.rounds), running=running))
+    totals = panel(say("menu.score"), scores.by_round(screen, game, len(game.rounds)))
     undoing = undo_and_redo(screen)
     if not game.rounds:
         nothing = panel(say("rounds.plays"), div("row", undoing), paragraph("hint", say("rounds.no_cards")))
@@ -107,7 +106,7 @@ def draw(screen: Screen) -> Html:
         ),
     )
     listed = plays(screen, screen.shown.game_id, game, place, partial(open_editor, screen, game, round_id))
-    in_sight = not hides_round(game, place + 1)
+    in_sight = not game.hides_round(place + 1)
     detail = panel(
         say("board.round", number=place + 1),
         in_sight and scores.breakdown(screen, game, verdict),
@@ -129,7 +128,7 @@ def draw(screen: Screen) -> Html:
             totals,
             detail,
             _next_round(screen, game),
-            running and sharing.downloads(screen, screen.shown.game_id, game),
+            not game.last_round_is_hidden and sharing.downloads(screen, screen.shown.game_id, game),
         ),
         main,
     )

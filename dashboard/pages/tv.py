@@ -34,6 +34,6 @@ def draw_for_watcher(screen: Screen) -> Html:
         return panel(screen.say("tv.waiting"), standings.tonight(screen), classes="solo", test="waiting")
     by_round = panel(
         screen.say("history.chart"),
-        scores.by_round(screen, game, len(game.rounds), running=not game.setup.rules.hide_cards),
+        scores.by_round(screen, game, len(game.rounds)),
     )
     return div("stack onlooking", scores.sides(screen, game), div("now", news(screen, game)), by_round)

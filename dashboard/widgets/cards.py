@@ -36,14 +36,15 @@ def keys(chosen: Collection[Card], doubtful: Collection[Card]) -> Html:
     return _rows(lambda card: _key(card, aria_pressed=str(card in chosen).lower(), data_doubtful=card in doubtful))
 
 
-def picker(screen: Screen, pick: Callable[[Card | None], object], *buttons: Content) -> Html:
+def picker(screen: Screen, pick: Callable[[Card | None], object], *buttons: Content, unknown: str = "") -> Html:
     """Cards already played are not marked: remembering them is the players' skill."""
 
     def picked(fields: Fields) -> None:
         pick(Card.parse(fields["card"]) if fields["card"] else None)
 
-    unknown = tag("button", "quiet", screen.say("edit.unknown_card"), name="card", value="", test="pick-unknown")
-    return screen.form(picked, "picker", _KEYS, div("other-keys", unknown, buttons))
+    label = unknown or screen.say("edit.unknown_card")
+    no_card = tag("button", "quiet", label, name="card", value="", test="pick-unknown")
+    return screen.form(picked, "picker", _KEYS, div("other-keys", no_card, buttons))
 
 
 def picture(screen: Screen, game_id: int | None, *evidence: int | None) -> Html | None:

@@ -10,7 +10,6 @@ from dashboard.runtime.markup import Html, div, join, panel, paragraph, span, ta
 from dashboard.runtime.screen import Screen
 from dashboard.widgets import house_rules
 from engine.cards import Card
-from engine.game import Game
 from engine.log.commands import RedoLast, UndoLast
 from engine.log.history import Action, Step
 from engine.log.summaries import EditKind, EditSummary
@@ -18,13 +17,9 @@ from engine.log.summaries import EditKind, EditSummary
 _CHANGES_LISTED = 200
 
 
-def hides_round(game: Game | None, number: int | None) -> bool:
-    """Whether the table's rule keeps this round's cards and points out of sight for now."""
-    return game is not None and game.setup.rules.hide_cards and game.in_round and number == len(game.rounds)
-
-
 def describe(screen: Screen, summary: EditSummary) -> str:
-    with_cards = not hides_round(screen.shown.game, summary.round)
+    game = screen.shown.game
+    with_cards = not (game and game.hides_round(summary.round))
 
     def card(shown: Card | None) -> str:
         return shown.pretty if shown and with_cards else "?"

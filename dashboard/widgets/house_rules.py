@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from dashboard.runtime.markup import Html, div, field, select, span, tag
 from dashboard.runtime.screen import Fields
 from dashboard.words.language import Words
-from engine.amendments import CHANGEABLE_RULES, SCORING_RULES
+from engine.amendments import CHANGEABLE_RULES, LENGTH_RULES, SCORING_RULES
 from engine.rules import MAX_BLUFF_POINTS, MAX_ROUNDS, MAX_TARGET, Rules
 
 _SWITCHES = ("clockwise", "last_card_pisti", "bluff", "hide_cards")
@@ -18,6 +18,9 @@ _CHALLENGES = ("true_bluff", "false_bluff")
 _HIGHEST = {"target": MAX_TARGET, "rounds": MAX_ROUNDS} | dict.fromkeys(_CHALLENGES, MAX_BLUFF_POINTS)
 _COMMON_TARGETS = ("101", "121", "151")
 _USUAL_ROUNDS = "5"
+_COMMON_ROUNDS = (3, 5, 10)
+_PISTI_VALUES = (10, 20)
+_OTHER_VALUES: dict[str, tuple[int, ...]] = {"jack_on_any": (0, 10, 20)} | dict.fromkeys(_CHALLENGES, (10, 20, 30))
 
 
 def as_fields(rules: Rules) -> dict[str, str]:
@@ -70,12 +73,36 @@ def rules_in_play(rules: Rules) -> list[str]:
     return ["rounds" if rules.rounds else "target", *scoring, "hide_cards"]
 
 
+def _values(rule: str) -> tuple[int, ...]:
+    """All that the rule can be, or for a challenge the usual amounts."""
+    return (0, 1) if rule in _SWITCHES else _OTHER_VALUES.get(rule, _PISTI_VALUES)
+
+
+class Choice(NamedTuple):
+    label: str
+    rules: Rules
+
+
+def usual_choices(words: Words, rules: Rules, rule: str) -> dict[str, Choice]:
+    """The rules with each usual value of one of them. A target and a number of rounds stand in for each other."""
+    if rule not in LENGTH_RULES:
+        return {
+            str(value): Choice(value_name(words, rule, value), with_fields(rules, {rule: str(value)}))
+            for value in _values(rule)
+        }
+    targets = {target: Choice(target, with_fields(rules, {"length": target})) for target in _COMMON_TARGETS}
+    return targets | {
+        f"rounds-{count}": Choice(words.say("history.rounds", count=count), replace(rules, rounds=count))
+        for count in _COMMON_ROUNDS
+    }
+
+
 def _control(words: Words, rule: str, value: str) -> Html:
     if rule in _HIGHEST:
         box = partial(tag, "input", type="number", inputmode="numeric", required=True)
         return box(name=rule, id=f"rule-{rule}", min=1, max=_HIGHEST[rule], value=value, test=rule)
-    choices = (0, 1) if rule in _SWITCHES else (0, 10, 20) if rule == "jack_on_any" else (10, 20)
-    return select(rule, ((str(choice), value_name(words, rule, choice)) for choice in choices), value, test=rule)
+    choices = ((str(choice), value_name(words, rule, choice)) for choice in _values(rule))
+    return select(rule, choices, value, test=rule)
 
 
 def _length_buttons(words: Words, chosen: str) -> Html:

@@ -45,11 +45,11 @@ def _adds_up(verdict: Verdict) -> bool:
     return not verdict.lost and tuple(heap.points for heap in verdict.heaps) == verdict.points
 
 
-def _total(game: Game, side: int, running: bool) -> tuple[int, bool]:
-    """The side's total and whether it is in doubt. The round being played is in it only with `running`."""
-    if running or not game.in_round:
+def _total(game: Game, side: int) -> tuple[int, bool]:
+    """The side's total and whether it is in doubt. A hidden round is not in it."""
+    if not game.last_round_is_hidden:
         return game.totals[side], game.provisional
-    return game.totals[side] - game.scores[-1][side], any(verdict.provisional for verdict in game.rounds[:-1])
+    return game.totals[side] - game.hidden_points[side], any(verdict.provisional for verdict in game.rounds[:-1])
 
 
 def _figures(screen: Screen, game: Game, side: int) -> Iterator[Html]:
@@ -58,7 +58,7 @@ def _figures(screen: Screen, game: Game, side: int) -> Iterator[Html]:
     points: Content = "–" if verdict else 0
     cards: Content = "–"
     pistis: Content = "–"
-    if verdict and not (game.setup.rules.hide_cards and game.in_round):
+    if verdict and not game.last_round_is_hidden:
         points = _figure(game.scores[-1][side], verdict.provisional, "round-points")
         if _adds_up(verdict) and setup_of(game, verdict).names == game.setup.names:
             heap = verdict.heaps[side]
@@ -76,7 +76,7 @@ def _figures(screen: Screen, game: Game, side: int) -> Iterator[Html]:
 
 def _side(screen: Screen, game: Game, side: int) -> Html:
     setup = game.setup
-    (total, provisional) = _total(game, side, running=not game.setup.rules.hide_cards)
+    total, provisional = _total(game, side)
     # While a swap waits for the round to end, these names are not in the seats that are playing.
     playing = None if game.seats_are_changing else game.player
     name, *partners = (
@@ -150,12 +150,9 @@ def _adjustment(screen: Screen, game: Game, adjustment: Adjustment) -> list[Cont
     return [fitted("adjustment", reason, test="adjustment"), *amounts]
 
 
-def by_round(screen: Screen, game: Game, latest: int, running: bool = True) -> Html:
-    """The `latest` rounds with the adjustments among them, and the totals.
-
-    The round being played is there only with `running`.
-    """
-    listed = len(game.rounds) - (game.in_round and not running)
+def by_round(screen: Screen, game: Game, latest: int) -> Html:
+    """The `latest` rounds with the adjustments among them, and the totals. A hidden round is left out."""
+    listed = len(game.rounds) - game.last_round_is_hidden
     rows: list[list[Content]] = []
     for count in range(len(game.rounds) + 1):
         if 0 < count <= listed:
@@ -163,7 +160,7 @@ def by_round(screen: Screen, game: Game, latest: int, running: bool = True) -> H
             rows.append([screen.say("board.round", number=count), *points])
         rows += [_adjustment(screen, game, adjustment) for after, adjustment in game.adjustments if after == count]
     rows = rows[-latest:] if latest < len(game.rounds) else rows
-    totals = (number(*_total(game, side, running)) for side in range(game.setup.rules.sides))
+    totals = (number(*_total(game, side)) for side in range(game.setup.rules.sides))
     table = grid(head(screen, game.setup), [*rows, [screen.say("breakdown.total"), *totals]], test="by-round")
     return join(table, won_earlier(screen, game))
 

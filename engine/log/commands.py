@@ -125,10 +125,11 @@ class CountHeap:
 
 @dataclass(frozen=True)
 class FillPad:
-    """A tally for each side. With no `round`, add one that nobody followed."""
+    """A tally for each side, and the cards that the deck lacks. With no `round`, add one that nobody followed."""
 
     round: int | None
     tallies: tuple[Tally, ...]
+    missing: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def _of_round(command: ask.RoundCommand, round_id: int | None) -> Intention:
         case ask.CountHeap(count=count):
             return about((*in_round, "heap", count.side), frozenset(count.cards), count.size)
         case ask.FillPad():
-            return about(in_round, command.tallies)
+            return about(in_round, command.tallies, command.missing)
         case ask.ScoreByHand():
             return about(in_round, command.points)
         case ask.DiscardRound():

@@ -100,9 +100,16 @@ class RoundEditor:
             raise ask.Impossible("no_pile_to_take")
 
     def _shorten(self, round_id: int, shortage: Shortage) -> Changes:
-        verdict = self._verdict(round_id)
+        yield log.Reply(round=round_id, claim=self._shortage_claim(round_id, shortage))
+
+    def _shortage_claim(self, round_id: int | None, shortage: Shortage) -> Claim:
+        """Raises Impossible."""
         if not len(shortage.named) == len(set(shortage.named)) <= shortage.cards <= MOST_CARDS_SHORT:
             raise ask.Impossible("number_out_of_range", most=MOST_CARDS_SHORT)
+        claim = Claim(topic=Topic.SHORT, answers=(shortage.answer,))
+        if round_id is None:
+            return claim
+        verdict = self._verdict(round_id)
         counted = (card for count in verdict.counts for card in count.cards)
         there = {*counted, *(turn.card for turn in verdict.turns if turn.seen)}
         if card := next((card for card in shortage.named if card in there), None):
@@ -112,9 +119,8 @@ class RoundEditor:
         plays = list(dropwhile(lambda turn: turn.card and turn.card.rank == JACK, seen))[1:]
         if len(plays) > PLAYS_IN_ROUND - shortage.cards:
             raise ask.Impossible("too_many_for_short_deck")
-        claim = Claim(topic=Topic.SHORT, answers=(shortage.answer,))
         self._check_words(round_id, [claim])
-        yield log.Reply(round=round_id, claim=claim)
+        return claim
 
     def _rules_of(self, round_id: int | None) -> Rules:
         if round_id is None:
@@ -147,9 +153,9 @@ class RoundEditor:
             raise ask.Impossible("points_out_of_range", most=MAX_ROUND_POINTS)
         yield from self._settle(round_id, [Claim(topic=Topic.SCORE, answers=(tuple(points),))])
 
-    def _pad(self, round_id: int | None, tallies: tuple[Tally, ...]) -> Changes:
+    def _pad(self, round_id: int | None, tallies: tuple[Tally, ...], missing: tuple[Card, ...]) -> Changes:
         try:
-            claims = pad_claims(tallies)
+            claims = pad_claims(tallies, missing)
         except ValueError:
             raise ask.Impossible("deck_not_shared_out") from None
         rules = self._rules_of(round_id)
@@ -157,6 +163,11 @@ class RoundEditor:
             raise ask.Impossible("points_out_of_range", most=MAX_ROUND_POINTS)
         if flaw := flaw_in_pad(rules, tallies):
             raise ask.Impossible(flaw)
+        known = self._facts_of(round_id).shortage
+        if set(missing) != set(known.named):
+            # A card that is named now may be the one that nobody could name before.
+            cards = max(len(missing), known.cards - len(set(known.named) - set(missing)))
+            claims = self._shortage_claim(round_id, Shortage(cards, missing)), *claims
         yield from self._settle(round_id, claims)
 
     def _count(self, round_id: int | None, count: HeapCount, take: bool) -> Changes:
@@ -271,7 +282,7 @@ class RoundEditor:
             case ask.CountHeap():
                 yield from self._count(command.round, command.count, command.take)
             case ask.FillPad():
-                yield from self._pad(command.round, command.tallies)
+                yield from self._pad(command.round, command.tallies, command.missing)
             case ask.ScoreByHand():
                 yield from self._score(command.round, command.points)
             case ask.DiscardRound():

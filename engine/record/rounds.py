@@ -77,7 +77,8 @@ class WrittenRound:
         if all(tally == Tally(pistis=tally.pistis) for tally in self.tallies.values()):
             return tuple(tally.pistis.claim(side) for side, tally in self.tallies.items())
         try:
-            return pad_claims([self.tallies.get(side, Tally()) for side in range(self.rules.sides)])
+            tallies = [self.tallies.get(side, Tally()) for side in range(self.rules.sides)]
+            return pad_claims(tallies, [written.card for written in self.missing if written.card])
         except ValueError:
             raise self.refused("pad_sum") from None
 

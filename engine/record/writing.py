@@ -95,7 +95,7 @@ def _ways_to_write(setup: Setup, verdict: Verdict) -> Iterator[_Lines]:
             yield [*cards, *heaps, *pistis]
     yield from followed
     if (verdict.by_hand or verdict.counts) and any(heap.points for heap in verdict.heaps):
-        for cards in [*followed[:1], ["up: none"]]:
+        for cards in [*followed[:1], ["up: none", *_missing(verdict)]]:
             yield [*cards, *_pad(setup, verdict, only_pistis=False)]
 
 

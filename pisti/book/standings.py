@@ -11,6 +11,7 @@ from engine.people import Lineup, name_key
 from pisti.book.results import Result, Side
 
 BLUFF_FIGURES = ("believed_bluffs", "true_bluffs", "false_bluffs", "caught_bluffs")
+SLIP_FIGURES = ("out_of_turn", "piles_left", "piles_taken")
 
 
 @dataclass
@@ -30,7 +31,8 @@ class Record:
     tallied_rounds: int = 0
     pistis: float = 0
     doubtful: bool = False
-    bluffs: Counter[str] = field(default_factory=Counter)
+    # Of `BLUFF_FIGURES` and `SLIP_FIGURES`, those that are not 0.
+    rarities: Counter[str] = field(default_factory=Counter)
 
     @property
     def points_a_round(self) -> float | None:
@@ -111,8 +113,8 @@ class Standings:
                 record = self._records[known.person,]
                 record.games += 1
                 record.wins += part.side == summary.winner
-                if part.bluffs or part.caught_bluffs:
-                    record.bluffs.update({figure: getattr(part, figure) for figure in BLUFF_FIGURES})
+                if part.bluffs or part.caught_bluffs or part.slips:
+                    record.rarities += Counter({name: getattr(part, name) for name in BLUFF_FIGURES + SLIP_FIGURES})
         for side, people in enumerate(result.sides):
             if len(people) > 1:
                 self._records[people].games += 1

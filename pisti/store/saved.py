@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from engine.evidence import Evidence
 from engine.game import Game, Setup
@@ -52,7 +53,8 @@ class Summary:
     """Enough for a list of games. `pistis` is by today's seats, double ones included.
 
     `setup` is today's, and `people` has everyone who took part. Format 1 stored neither; `completed` fills them in.
-    `comeback` is the furthest that the winner was behind after a round.
+    `comeback` is the furthest that the winner was behind after a round. `hidden_points` are those in `totals` that
+    the house rule keeps out of sight.
     """
 
     totals: tuple[int, ...]
@@ -64,6 +66,11 @@ class Summary:
     people: tuple[Person, ...] = ()
     lineups: tuple[Lineup, ...] = ()
     comeback: int = 0
+    hidden_points: tuple[int, ...] = ()
+
+    @property
+    def shown_totals(self) -> tuple[int, ...]:
+        return tuple(total - hidden for total, hidden in zip_longest(self.totals, self.hidden_points, fillvalue=0))
 
     @property
     def is_current(self) -> bool:
@@ -84,6 +91,7 @@ class Summary:
             people=everyone,
             lineups=lineups(game),
             comeback=_comeback(game),
+            hidden_points=game.hidden_points,
         )
 
     def completed(self, setup: Setup) -> Summary:

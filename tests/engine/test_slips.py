@@ -222,3 +222,24 @@ def test_a_filmed_capture_counts_for_whoever_is_said_to_have_played_it(seed):
     for card in dealt.plays:
         played.play(card, other if card == turn.card else None)
     assert last_round(scorer)[1].heaps == played.heaps
+
+
+@pytest.mark.parametrize(
+    ("name", "figure", "counts"),
+    [
+        ("out-of-turn", "out_of_turn", [1, 1]),
+        ("pile-left-lying", "piles_left", [1, 0]),
+        ("pile-taken-by-mistake", "piles_taken", [1, 0]),
+    ],
+)
+def test_a_slip_counts_for_whoever_made_it(name, figure, counts):
+    everyone = people(seed_game(name))
+    assert [getattr(person, figure) for person in everyone] == [person.slips for person in everyone] == counts
+
+
+def test_a_pad_that_shares_out_the_whole_deck_stands_beside_a_missing_card():
+    pad = "up: none\nmissing: AS\npad: @1 aces 4, jacks 4, 2C, 10D, most-cards\n"
+    assert read_record(pad).game.totals == (16, 0)
+    assert read_record(pad.replace("aces 4", "aces 3")).game.totals == (15, 0)
+    with pytest.raises(RecordError):
+        read_record(pad.replace("aces 4", "aces 2"))

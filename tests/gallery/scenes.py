@@ -141,6 +141,8 @@ def _no_camera(studio):
     for rules in (TEAMS, ALONE, THREE):
         _hard(studio, rules, plays=0, camera=NO_CAMERA)
         studio.draw(f"pad {rules.sides}", "", "pad-next")
+    studio.draw("missing on the pad", "", "pad-next", "pad-missing", "pick-JD", "pad-missing")
+    studio.draw("pad, a card short", "", "pad-next", "pad-missing", "pick-10D")
     device = studio.draw("only the points", "", "pad-next", "points-only")
     device.press("save", points0="7", points1="0", points2="0")
     studio.draw("odd score", device=device)
@@ -170,7 +172,7 @@ def _corrections(studio):
     studio.draw("correct", "rounds")
     studio.draw("review", f"review/{studio.table.snapshot().game_id}")
     studio.draw("game", "change")
-    for button in ("rename-1", "swap-1", "take-over-1", "change-rules", "adjust"):
+    for button in ("rename-1", "swap-1", "take-over-1", "change-rules", "rule-target", "rule-jack_on_any", "adjust"):
         studio.draw(button, "change", button)
     studio.draw("leaders", "rounds/1", "change-leader")
     studio.draw("step through", "rounds", "replay", "next")

@@ -1,6 +1,7 @@
 import io
 import re
 from datetime import date, datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -156,3 +157,21 @@ def test_a_crowded_season_fits_a_phone_is_saved_as_a_picture_and_prints_on_one_p
     expect(page.get_by_test_id("players")).to_contain_text("<i>0 W")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_the_standings_count_each_persons_slips(computer):
+    record = (Path(__file__).parents[3] / "seeds" / "games" / "pile-left-lying.pisti").read_text(encoding="utf-8")
+    device = Device(computer.app, "standings", Role.HOST)
+    device.screen.visitor.import_record(f"target: 15\n{record}".encode())
+    device.look()
+    assert device.text("slips").split()[-4:] == ["Ane", "0", "1", "0"]
+
+
+def test_somebody_who_takes_over_a_seat_is_not_made_a_second_person_by_a_slip_of_the_finger(computer):
+    save_game(computer.table.store, "Babaanne, Cem", (26, 10))
+    computer.table.start_game(Setup(rules=Rules(players=2), names=("Ane", "Mikel")))
+    device = Device(computer.app, "change")
+    device.tap("take-over-1")
+    device.press("save", name="Babaane")
+    device.tap("same-person")
+    assert computer.game.setup.names == ("Ane", "Babaanne")

@@ -7,10 +7,12 @@ from dashboard.dialogs.tallies import IN_DECK, Counter, Tallies
 from engine.game import Setup
 from engine.log.commands import AddCard
 from engine.pad import pad_claims
+from engine.record import read_record, write_record
 from engine.rules import Rules
 from tests.dashboard.rigging import FAMILY, NAMES
 from tests.support.browser import PHONE, expect_totals, tap
-from tests.support.games import ALL_RULES, Evening, points
+from tests.support.games import ALL_RULES, Evening, cards, points
+from tests.support.screens import Device
 
 
 @pytest.mark.parametrize("rules", ALL_RULES)
@@ -72,3 +74,17 @@ def test_a_hand_score_says_that_it_overrides_the_cards_and_an_impossible_one_is_
     assert home.table.snapshot().game.totals == (first + 10, second)
     tap(page, "change-score", "save", "keep-score")
     expect(page.get_by_test_id("breakdown")).to_contain_text("By hand70")
+
+
+@pytest.mark.parametrize(("missing", "scores"), [("AS", (10, 5)), ("2C", (11, 3)), ("10D JH", (10, 2))])
+def test_the_pad_leaves_out_a_card_that_the_deck_lacks_and_so_does_its_record(computer, missing, scores):
+    computer.table.start_game(Setup(names=NAMES))
+    device = Device(computer.app, taps_cards=False)
+    device.tap("pad-next", "fewer-aces-1", "fewer-jacks-1", "two_of_clubs-1", "ten_of_diamonds-1", "most_cards-0")
+    for card in missing.split():
+        device.tap("pad-missing", f"pick-{card}")
+    device.tap("save")
+    (verdict,) = computer.game.rounds
+    assert (verdict.points, set(verdict.missing), verdict.settled) == (scores, set(cards(missing)), True)
+    (again,) = read_record(write_record(computer.game)).game.rounds
+    assert (again.heaps, again.missing) == (verdict.heaps, verdict.missing)
