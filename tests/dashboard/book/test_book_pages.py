@@ -167,11 +167,11 @@ def test_the_standings_count_each_persons_slips(computer):
     assert device.text("slips").split()[-4:] == ["Ane", "0", "1", "0"]
 
 
-def test_somebody_who_takes_over_a_seat_is_not_made_a_second_person_by_a_slip_of_the_finger(computer):
-    save_game(computer.table.store, "Babaanne, Cem", (26, 10))
+def test_somebody_who_takes_over_a_seat_is_not_made_a_second_person_by_a_missing_accent(computer):
+    save_game(computer.table.store, "Ayşe, Cem", (26, 10))
     computer.table.start_game(Setup(rules=Rules(players=2), names=("Ane", "Mikel")))
     device = Device(computer.app, "change")
     device.tap("take-over-1")
-    device.press("save", name="Babaane")
+    device.press("save", name="Ayse")
     device.tap("same-person")
-    assert computer.game.setup.names == ("Ane", "Babaanne")
+    assert computer.game.setup.names == ("Ane", "Ayşe")
