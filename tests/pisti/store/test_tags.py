@@ -46,7 +46,10 @@ FIELDS = {
     "Lull": "id t seconds",
     "NewRound": "id first=null quiet=false",
     "NothingAfter": "round item",
-    "Person": "name seat side rounds=0 pistis=0 believed_bluffs=0 true_bluffs=0 false_bluffs=0 caught_bluffs=0",
+    "Person": (
+        "name seat side rounds=0 pistis=0 believed_bluffs=0 true_bluffs=0 false_bluffs=0 caught_bluffs=0 "
+        "out_of_turn=0 piles_left=0 piles_taken=0"
+    ),
     "Question": "topic subject=null answers=[] evidence=null askable",
     "Redo": "edit at=0 screen=''",
     "Remove": "item",
@@ -62,7 +65,7 @@ FIELDS = {
     "Setup": "rules names=[] leader=0",
     "StockGone": "id t trust",
     "Substitution": "player name",
-    "Summary": "totals rounds winner provisional pistis setup=null people=[] lineups=[] comeback=0",
+    "Summary": "totals rounds winner provisional pistis setup=null people=[] lineups=[] comeback=0 hidden_points=[]",
     "Sweep": "id t trust direction=null",
     "Turn": (
         "card player origin item=null after=null sweep=null taker=null pisti_points=0 guess=null "
