@@ -12,7 +12,7 @@ _SHARED_STYLES = ("base", "cards", "board", "dialogs", "pages", "settling")
 _STYLES = (*(f"styles/{name}.css" for name in _SHARED_STYLES), "sender/page.css")
 _READING = (CameraState.WATCHING, CameraState.HAND)
 _NOT_READING = (CameraState.COVERED, CameraState.PAUSED, CameraState.LOST, CameraState.FAILED)
-_REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
+REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
 _WITHOUT_STARTING = Html("<style>#starting { display: none; }</style>")
 # Modules run before the page counts as loaded. This line has to run on a browser that is too old for them.
 _CHECK_STARTED = (
@@ -137,4 +137,4 @@ def status(language: str, now: PhoneStatus) -> Html:
 def refusal(language: str, phrase: str) -> Html:
     words = phrases(language)
     text = heading("", words["phones.refused"], test="refused"), paragraph("", words[phrase])
-    return _document(language, None, tag("body", "", text, style=_REFUSAL_STYLE))
+    return _document(language, None, tag("body", "", text, style=REFUSAL_STYLE))

@@ -39,7 +39,6 @@ from pisti.server.visitor import Visitor
 
 _ASSETS = Path(__file__).parents[1] / "assets"
 _PLACE = "pisti.place"
-_LARGEST_ID = 2**63 - 1
 
 
 def _refusal(connection: HTTPConnection) -> Response | None:
@@ -120,7 +119,7 @@ def _evidence(request: Request) -> Response:
     game_id = request.path_params["game"]
     evidence = request.path_params["evidence"]
     visitor = Visitor(application(), Role.CAMERA, table=_place(request).table.number)
-    jpeg = max(game_id, evidence) <= _LARGEST_ID and visitor.picture(game_id, evidence)
+    jpeg = visitor.picture(game_id, evidence)
     return Response(jpeg, media_type="image/jpeg") if jpeg else PlainTextResponse("no such picture", 404)
 
 

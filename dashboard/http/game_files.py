@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from dashboard.http.asking import visitor_of
-from dashboard.http.spreadsheet import as_xlsx
-from dashboard.words.language import Words, preferred_language
+from dashboard.http.asking import language_of, visitor_of
+from dashboard.http.spreadsheet import XLSX_TYPE, as_xlsx
+from dashboard.words.language import Words
 from engine.game import Game
 from engine.record import write_record
 from pisti.reports.export import as_csv, as_json
@@ -21,10 +21,7 @@ _EXPORTS: dict[str, tuple[str, Callable[[Game, Words, datetime | None], str | by
     "pisti": ("application/octet-stream", lambda game, _, date: write_record(game, date)),
     "json": ("application/json", lambda game, *_: json.dumps(as_json(game), ensure_ascii=False, indent=2)),
     "csv": ("text/csv", lambda game, *_: as_csv(game)),
-    "xlsx": (
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        lambda game, words, _: as_xlsx(game, words),
-    ),
+    "xlsx": (XLSX_TYPE, lambda game, words, _: as_xlsx(game, words)),
 }
 
 
@@ -39,5 +36,4 @@ def export(request: Request) -> Response:
     started = (saved.started for saved in visitor_of(request).saved_games() if saved.id == game_id)
     date = next((datetime.fromtimestamp(seconds).astimezone() for seconds in started), None)
     attachment = {"content-disposition": f'attachment; filename="game-{game_id}.{extension}"'}
-    language = preferred_language(request.query_params.get("language"), request.headers.get("accept-language", ""))
-    return Response(write(game, Words(language), date), media_type=media_type, headers=attachment)
+    return Response(write(game, Words(language_of(request)), date), media_type=media_type, headers=attachment)

@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from dashboard.dialogs import options
 from dashboard.http import backup_routes, book_routes, game_files, old_browsers, photos, plain_score
 from dashboard.http.asking import language_of, visitor_of
+from dashboard.http.camera_page import REFUSAL_STYLE
 from dashboard.runtime import pushing
 from dashboard.runtime.markup import Html, heading, paragraph, tag
 from dashboard.runtime.screen import Screen
@@ -27,8 +28,6 @@ from pisti.server.access import SECRET_COOKIE, Gate
 from pisti.server.application import application, close_application, open_application, opened_application
 from pisti.server.rights import Right, Role
 from pisti.server.visitor import Visitor
-
-_REFUSAL_STYLE = "background:#0a241c;color:#f6f1e3;font:20px sans-serif;max-width:28em;margin:20vh auto;padding:24px"
 
 # Windows takes these from its registry, where other programs often leave wrong ones.
 for _type, _extension in (("image/svg+xml", ".svg"), ("text/javascript", ".js"), ("text/css", ".css")):
@@ -102,7 +101,7 @@ def _refusal(connection: HTTPConnection) -> Response:
     # For assets/bell.js.
     headers = {"x-pisti-shut-out": shut_out} if shut_out else None
     head = Html('<!doctype html><meta name="viewport" content="width=device-width"><title>Pişti</title>')
-    return HTMLResponse(head + tag("body", "", body, style=_REFUSAL_STYLE, lang=language), 403, headers)
+    return HTMLResponse(head + tag("body", "", body, style=REFUSAL_STYLE, lang=language), 403, headers)
 
 
 @asynccontextmanager

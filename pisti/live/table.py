@@ -136,16 +136,14 @@ class Table:
             return decode(Setup, self.setting(_LAST_SETUP) or "null") or Setup()
         return Setup()
 
-    def resume(
-        self, game_id: int | None = None, camera: bool = True, unless: Callable[[int], bool] = lambda _: False
-    ) -> None:
-        """Open a saved game with its camera; with no id, the one that was open last, `unless` that says no to its id.
+    def resume(self, game_id: int | None = None, camera: bool = True) -> None:
+        """Open a saved game with its camera; with no id, the one that was open last, unless another table has it.
 
-        Raises LookupError if `game_id` names no readable game.
+        Raises LookupError if `game_id` names no readable game, and Outdated if it is open at another table.
         """
         with self._switching:
             if game_id is None:
-                if not (last := self._last_open_game()) or unless(last.id):
+                if not (last := self._last_open_game()) or self.room.table_with(last.id) not in (None, self.number):
                     return
                 self._open(last)
             elif self._worker and self._worker.game_id == game_id:
@@ -180,6 +178,7 @@ class Table:
             if self._worker and is_only_the_demo(left := self._worker.close()):
                 self.store.delete(left.id)
             self._worker = None
+            self.room.put_on_table(self.number, None)
             self._awake.set(False)
             if self.number == FIRST_TABLE:
                 self.store.close()
@@ -241,6 +240,7 @@ class Table:
         if opened and not is_only_the_demo(opened):
             opened.camera = replace(opened.camera, demo=False)
         worker = GameWorker(opened, self.store, self.faults, self._pass_on) if opened else None
+        self.room.put_on_table(self.number, opened.id if opened else None)
         self.camera.stop()
         if self._worker:
             left = self._worker.close()

@@ -58,7 +58,7 @@ class Application:
         """Open each one's last game again, unless the first table has taken it."""
         for number in _FURTHER_NUMBERS:
             if place := self.places.get(number):
-                place.table.resume(unless=lambda game_id: self.table_with(game_id) is not None)
+                place.table.resume()
 
     def add_table(self, known: tuple[int, ...]) -> int:
         """Returns its number. `known` are those that the screen showed, so two taps add one table."""
@@ -82,8 +82,8 @@ class Application:
 
     def table_with(self, game_id: int) -> Table | None:
         """The one at which that game is open."""
-        tables = (place.table for place in self.places.values())
-        return next((table for table in tables if table.snapshot().game_id == game_id), None)
+        place = self.places.get(self.table.room.table_with(game_id) or 0)
+        return place.table if place else None
 
     @contextmanager
     def off_the_tables(self, game_id: int) -> Iterator[None]:

@@ -10,7 +10,7 @@ import pytest
 
 from dashboard import frame
 from engine.game import Setup
-from engine.log.commands import Impossible, ScoreByHand
+from engine.log.commands import Impossible, Outdated, ScoreByHand
 from pisti.decks.files import DeckFiles
 from pisti.live.table import Table
 from pisti.server.application import Application
@@ -87,6 +87,18 @@ def test_a_game_that_is_open_at_one_table_is_not_opened_at_another(computer, two
     visitor.resume(theirs, visitor.snapshot())
     assert visitor.snapshot().table == 2
     assert computer.game.totals == (10, 6)
+
+
+def test_no_table_can_open_a_game_that_another_holds(computer, two_tables):
+    first, second = (place.table for place in computer.app.places.values())
+    held, own = first.snapshot().game_id, second.snapshot().game_id
+    with pytest.raises(Outdated):
+        second.resume(held)
+    assert second.snapshot().game_id == own
+    first.send(ScoreByHand(None, (10, 6)))
+    first.close_game()
+    second.resume(held)
+    assert computer.app.table_with(held) is second
 
 
 def test_a_closed_tables_game_stays_saved_and_its_last_taps_reach_no_other(computer, two_tables):
