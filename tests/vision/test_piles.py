@@ -53,3 +53,11 @@ def test_two_cards_that_each_show_whole_are_no_fan_however_quickly_they_come():
     everywhere = replace(arm, cells=np.where(np.hypot(*np.ogrid[-22:23, -40:40]) < 18, arm.cells.max(), arm.cells))
     both = [before[0], everywhere, first, replace(everywhere, t=first.t + 0.2), second]
     assert names(believed(lasting(3, both, first.cells))) == ["2S", "9H"]
+
+
+def test_a_card_that_was_taken_back_stays_so_when_the_next_is_slapped_down_and_swept():
+    one_corner = (3 + 4j,)
+    lays = card_at("2S", corners=one_corner), card_at("9H", turn=1j), card_at("2S", corners=one_corner)
+    taken_back = [seen for seen in laid_in_turn(*lays) if seen.t < 6.45]
+    slapped = lasting(0.1, reached_over(taken_back), taken_back[-1].cells, card_at("2D", 41 + 23j))
+    assert names(believed(lasting(2, reached_over(slapped), BARE))) == ["2S", "2D"]

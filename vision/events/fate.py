@@ -69,9 +69,9 @@ def what_became_of_it(track: Track, t: float, table: TableMap, tracks: Tracks, p
     if not swept and _left_by_itself(track, t, table, below, later):
         track.left_t = t
     lies_on = track.visible and gone_t is None
-    lifted_with_the_pile = 0 <= pile.swept_t - track.lifted_t < _SWEEP_AFTER_LIFTING_SECONDS
+    lifted_with_the_pile = _sweep_explains(track.lifted_t, later, pile)
     went_with_the_pile = gone_t is not None and gone_t < pile.swept_t < gone_t + _SWEEP_AFTER_GOING_SECONDS
-    missed_with_the_pile = 0 <= pile.swept_t - track.missed_t < _SWEEP_AFTER_LIFTING_SECONDS
+    missed_with_the_pile = _sweep_explains(track.missed_t, later, pile)
     # The stock's bottom card and markers lie beside the pile. On it, a face has more likely been taken for a back.
     on_the_pile = below is not None and not track.birth.remoteness and not track.birth.nothing_came
     left = gone_t is not None and track.left_t >= gone_t and not went_with_the_pile
@@ -92,11 +92,16 @@ def what_became_of_it(track: Track, t: float, table: TableMap, tracks: Tracks, p
     }
 
 
+def _sweep_explains(t: float, later: list[Track], pile: Pile) -> bool:
+    """Whether the pile was taken so soon after `t`, with no card laid between, that the taking had begun by then."""
+    return 0 <= pile.swept_t - t < _SWEEP_AFTER_LIFTING_SECONDS and all(other.landed_t < t for other in later)
+
+
 def _has_uncovered(track: Track, later: list[Track], pile: Pile) -> bool:
     """Whether what it hid has shown again, with no later card or sweep to have pushed it aside."""
     shown_t = track.uncovered_t
     pushed = any(other.landed_t < shown_t + _PUSHED_SECONDS for other in later)
-    return shown_t > track.last_t and not pushed and not 0 <= pile.swept_t - shown_t < _SWEEP_AFTER_LIFTING_SECONDS
+    return shown_t > track.last_t and not pushed and not _sweep_explains(shown_t, later, pile)
 
 
 def _is_plainly_missing(track: Track, table: TableMap, tracks: Tracks) -> bool:
