@@ -20,6 +20,8 @@ from engine.rules import Rules
 from engine.verdict import NOBODY, Answer, Question, Topic, Verdict
 
 _TIMED_ROUNDS = 20
+# Missed and imagined cards move a play by this many places at most.
+_MOST_SHIFT = 6
 CAMERAS = {"usual": Noise(), "clean": CLEAN, "overconfident": Noise(unwarned=1), "no-hands": Noise(hands_unseen=1)}
 
 
@@ -36,7 +38,8 @@ def true_reply(question: Question, verdict: Verdict, played: Round) -> Answer:
             return named if named in question.answers else scoring.answer
         case Topic.PLAYER | Topic.TAKER:
             place, turn = next(entry for entry in enumerate(verdict.plays) if entry[1].item == question.subject)
-            if turn.card and turn.card in played.plays:
+            # A card that was really played far from there is a misread, and people go by the picture of that moment.
+            if turn.card and turn.card in played.plays[max(0, place - _MOST_SHIFT) : place + _MOST_SHIFT + 1]:
                 place = played.plays.index(turn.card)
             if question.topic is Topic.PLAYER:
                 return (played.players[place],)
