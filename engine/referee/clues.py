@@ -128,6 +128,14 @@ class Clues:
         # Not everyone deals the last card to the dealer.
         return self.bottom_elsewhere ** (0.5 if last_deal else 1)
 
+    def slip_odds(self, clue: Clue, in_turn: int) -> float:
+        """A history in which it was the named player's turn, or the named side's pile, needs no slip."""
+        if not self.filmed:
+            return 1
+        player = in_turn if clue.player is None else clue.player
+        wrong_side = clue.taking is not None and clue.taking.side != self.rules.side_of(player)
+        return (1 if player == in_turn else odds.OUT_OF_TURN) * (odds.PILE_SLIP if wrong_side else 1)
+
     def _ways(self, item: PlayItem | None) -> Mapping[Way, float]:
         if item and item.id in self._takings:
             return {Slip.TAKEN if self._takings[item.id] else Slip.LEFT: 1}

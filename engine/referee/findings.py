@@ -100,6 +100,11 @@ class Findings:
         return any(self.unseen) and any(clue.gap.struggling > 0.5 for clue in self.clues.clues)
 
     @property
+    def patchy(self) -> bool:
+        """Whether it was troubled, or missed many cards without a sign of that."""
+        return self.troubled or sum(self.unseen) >= odds.PATCHY_UNSEEN
+
+    @property
     def hesitant(self) -> bool:
         """Whether the camera doubted many of the cards that were played, and so is worse than the odds take it for."""
         played = {turn.item for turn in self.turns}
@@ -153,8 +158,9 @@ def find(query: Query, claims: Sequence[Claim] = (), unfinished_odds: float = 1)
     found = _sift(query, breadth, claims, unfinished_odds)
     if found and found.complete and breadth is _QUICK and not found.flawless:
         found = _sift(query, _CAREFUL, claims, unfinished_odds)
-    # An answer may leave one history of a troubled round in the beam, and its rivals outside.
-    thin = not found or found.agreement < _UNSURPRISING or (found.agreement < 1 and found.troubled)
+    # An answer may leave one history of a patchy round in the beam, and its rivals outside.
+    answered = bool(query.slips.claims) or (found is not None and found.agreement < 1)
+    thin = not found or found.agreement < _UNSURPRISING or (answered and found.patchy)
     # With a count there is no need to try harder: people are asked for the piştis instead.
     if thin and not query.holders:
         found = _sift(query, _THOROUGH, claims, unfinished_odds)

@@ -105,6 +105,13 @@ def _after_card(clues: Clues, after: Table, card: Card | None) -> Table:
     return after
 
 
+def _in_turn_odds(clues: Clues, clue: Clue) -> Table:
+    """For each stage, how well it fits people's word on who played this card and who took the pile."""
+    rules = clues.rules
+    players = ((clues.query.leader + stage - 1) % rules.players for stage in range(clues.last_stage + 1))
+    return np.array([clues.slip_odds(clue, player) for player in players])
+
+
 def look_ahead(clues: Clues) -> list[Outlook]:
     """One outlook for each clue."""
     transitions = _Transitions(clues)
@@ -128,6 +135,8 @@ def look_ahead(clues: Clues) -> list[Outlook]:
             likeliest = next(iter(clue.offers), None) if clue.player is None and not clue.taking else None
             after_gap = _before_play(_after_card(clues, after, likeliest), transitions.at(clue), draws)
             after_gap *= np.array(clue.seat_odds)[seats, None]
+            if clue.player is not None or clue.taking:
+                after_gap *= _in_turn_odds(clues, clue)[:, None]
             after_gap += after * clue.nothing
         else:
             after_gap = after.copy()

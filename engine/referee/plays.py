@@ -83,7 +83,7 @@ def _tolerance(found: Findings) -> float:
         return odds.DOUBT_UNFILMED
     if found.flawless:
         return odds.DOUBT
-    return odds.DOUBT_TROUBLED if found.troubled or found.hesitant else odds.DOUBT_AFTER_ERROR
+    return odds.DOUBT_TROUBLED if found.patchy or found.hesitant else odds.DOUBT_AFTER_ERROR
 
 
 def _ask_at_end(found: Findings, facts: RoundFacts, surely_ended: bool) -> list[Question]:

@@ -165,8 +165,6 @@ class Search:
                 weight *= max(missed, odds.MISSED_CAPTURING_PLAY) if captures else missed
             elif clue.captures not in (None, captures):
                 continue
-            if move.slip and self._clues.filmed:
-                weight *= odds.PILE_SLIP
             if position.top == UNSEEN and move.matched is not None:
                 below = position.blanks[-1].cards
                 ways *= free(below & move.below) / (free(below) + 1e-9)
@@ -176,9 +174,10 @@ class Search:
             named, taking = (None, None) if missed else (clue.player, clue.taking)
             in_turn = (self._leader + position.stage - 1) % self._rules.players
             side = self._rules.side_of(in_turn if named is None else named)
-            # A history in which it was that player's turn is likelier than one that needs a slip.
-            if named not in (None, in_turn) and self._clues.filmed:
-                weight *= odds.OUT_OF_TURN
+            if named is not None or taking:
+                weight *= self._clues.slip_odds(clue, in_turn)
+            if move.slip and self._clues.filmed and (not taking or taking.side == side):
+                weight *= odds.PILE_SLIP
             if card is None and passed is None:
                 passed = history.matches_passed(HAND_SIZE - held, self._rules.players)
             laid = card or self._blank(position, move, passed or 0)

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.whole_games import Table
+from benchmarks.whole_games import Table, play_game
 from datasets.deals import play_round
-from datasets.noisy_evidence import CLEAN, NoisyCamera
+from datasets.noisy_evidence import CLEAN, Noise, NoisyCamera
 from datasets.troubled_evidence import Trouble
 from engine.cards import DECK
 from engine.evidence import SHORT_LULL, Arrival, Blind, BottomCard, HeapsGathered, Lull, StockGone, Sweep
@@ -160,3 +160,8 @@ def test_a_round_that_ended_unseen_stays_over_when_sight_comes_back(ongoing):
     scorer = scorer_after([*seen, Blind(id=0, t=seen[-1].t + 20, seconds=20, ongoing=ongoing)])
     (verdict,) = scorer.standing().game.rounds
     assert verdict.complete and not verdict.settled
+
+
+def test_an_answer_about_who_played_a_card_puts_a_missed_one_back_in_its_place():
+    rounds, _ = play_game(2027, 823, Noise(), STANDARD)
+    assert all(played.right for played in rounds if played.verdict.settled)
