@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.cards import Card
 from engine.evidence import Surface, Sweep
 from tests.support.observations import card_at, laid_in_turn, lasting, reached_over
 from tests.support.recordings import believed, names
-from vision.observation import Observation
+from vision.observation import MOVING, UNREAD, Observation
 
 BARE = np.zeros((45, 80), np.uint8)
 
@@ -52,7 +53,27 @@ def test_two_cards_that_each_show_whole_are_no_fan_however_quickly_they_come():
     second = replace(first, t=first.t + 0.3, indices=first.indices + card_at("9H", 44 + 22j, turn=1j))
     everywhere = replace(arm, cells=np.where(np.hypot(*np.ogrid[-22:23, -40:40]) < 18, arm.cells.max(), arm.cells))
     both = [before[0], everywhere, first, replace(everywhere, t=first.t + 0.2), second]
-    assert names(believed(lasting(3, both, first.cells))) == ["2S", "9H"]
+    evidence = believed(lasting(3, both, first.cells, second.indices))
+    assert names(evidence) == ["2S", "9H"] and min(item.trust for item in evidence) > 0.95
+
+
+def test_a_sweep_is_withdrawn_when_its_card_shows_in_the_very_same_place_beside_a_hand():
+    laid = laid_in_turn(card_at("2S"))
+    hidden = lasting(1, reached_over(laid), BARE)
+    assert sweeps(hidden)
+    handled = laid[-1].cells.copy()
+    handled[14:30, 44:60] = UNREAD | MOVING
+    for _ in range(3):
+        hidden = lasting(0.1, hidden, handled, card_at("2S"))
+    assert not sweeps(hidden)
+
+
+def test_a_card_of_the_same_rank_that_lands_at_another_angle_is_another_card():
+    two, club = Card.parse("2S"), Card.parse("2C")
+    below = tuple(index._replace(candidates=((two, 0.97), (club, 0.03))) for index in card_at("2S"))
+    smeared = tuple(index._replace(candidates=((club, 0.75), (two, 0.25))) for index in card_at("2C", turn=1j))
+    landing = lasting(0.1, reached_over(laid_in_turn(below)), laid_in_turn(below)[-1].cells, below[:1] + smeared)
+    assert names(believed(lasting(2, landing, landing[-1].cells, card_at("2C", turn=1j)))) == ["2S", "2C"]
 
 
 def test_a_card_that_was_taken_back_stays_so_when_the_next_is_slapped_down_and_swept():

@@ -90,8 +90,13 @@ def _came_apart(track: Track, other: Track) -> bool:
     if abs(track.landed_t - other.landed_t) < _TWO_HANDS_SECONDS:
         return False
     if track.direction is None or other.direction is None:
-        return all(card.whole and card.free_seconds for card in (track, other))
+        return all(card.whole and _was_laid_down(card) for card in (track, other))
     return angle_between(track.direction, other.direction) > ANOTHER_SEAT_RADIANS
+
+
+def _was_laid_down(track: Track) -> bool:
+    """Unlike a face that flashes by in a riffle."""
+    return bool(track.free_seconds) or track.rested_seconds > _FLASH_SECONDS
 
 
 def _shares_a_corner(track: Track, other: Track) -> bool:

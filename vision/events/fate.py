@@ -58,12 +58,7 @@ def what_became_of_it(track: Track, t: float, table: TableMap, tracks: Tracks, p
         if _shows_through(below, track, width):
             track.lifted_t = t
         rest_stayed = below.last_t > track.last_t or below.visible
-        if (
-            not track.visible
-            and not later
-            and rest_stayed
-            and below.cleared(table, landed) < _REST_STAYED_CLEARED_SHARE
-        ):
+        if not track.visible and not later and rest_stayed and _lies_on(below, landed, table):
             track.missed_t = min(track.missed_t, t)
             track.bared = track.cleared(table, landed)
     if not swept and _left_by_itself(track, t, table, below, later):
@@ -133,7 +128,12 @@ def _left_by_itself(track: Track, t: float, table: TableMap, below: Track | None
         return False
     if not below:
         return track.in_hand
-    return below.gone_t is None and below.cleared(table, track.landed_t) < _REST_STAYED_CLEARED_SHARE
+    return below.gone_t is None and _lies_on(below, track.landed_t, table)
+
+
+def _lies_on(card: Track, since: float, table: TableMap) -> bool:
+    """Whether its place has not been bare since then. On a cloth that passes for a card, it must also be in sight."""
+    return card.cleared(table, since) < _REST_STAYED_CLEARED_SHARE and (card.visible or not card.on_false_face)
 
 
 def _stayed_put(track: Track, table: TableMap) -> bool:

@@ -25,11 +25,14 @@ _NUDGED_RADIANS = 0.45
 _NUDGED_REACH_WIDTHS = 1.2
 
 
+def _is_in_line(index: Index, corner: Index) -> bool:
+    """Whether they point the same way or opposite ways, as all of one card's indices do."""
+    return abs(cmath.phase((index.down / corner.down) ** 2)) / 2 < _NUDGED_RADIANS
+
+
 def _lies_as_before(track: Track, index: Index, width: float) -> bool:
     """Whether a nudge could have brought one of its corners there. If not, it was taken back and is laid again."""
-    corner = track.corners[0]
-    turn = abs(cmath.phase((index.down / corner.down) ** 2)) / 2
-    return turn < _NUDGED_RADIANS and abs(index.centre - track.centre) < _NUDGED_REACH_WIDTHS * width
+    return _is_in_line(index, track.corners[0]) and abs(index.centre - track.centre) < _NUDGED_REACH_WIDTHS * width
 
 
 def fit(track: Track, index: Index, t: float, size: CardSize, may_have_jumped: bool) -> float:
@@ -48,6 +51,8 @@ def fit(track: Track, index: Index, t: float, size: CardSize, may_have_jumped: b
     # A half-covered corner that was never reported must not lend its age to a card that lands on it.
     lingers = not track.said and t - track.landed_t > RECENT_SECONDS and (not recent or track.sureness < POOR)
     if lingers and index.confidence > SURE and index.card != track.card:
+        return 0
+    if track.now and index.card != track.card and not _is_in_line(index, track.now[0]):
         return 0
     in_place = any(index.same_place(corner) for corner in track.corners)
     # The next card may be a like one: a doubtful view must not move a known card, nor a clear one rename it.

@@ -27,11 +27,14 @@ _POSSIBLE = 0.01
 _PROBABLE = 0.7
 _LIES_AGAIN_SECONDS = 0.2
 _LIES_AGAIN_WIDTHS = 0.5
+_UNMOVED_WIDTHS = 0.15
 _BESIDE_WIDTHS = 1
 _OVERDUE_SECONDS = 15
 _MOST_CARDS_BEFORE_TAKING = 2
 _CALM_COVERED_SHARE = 0.3
 _LATE_ENOUGH = 0.8
+# A pile that nothing seemed to win has as often only been pushed aside.
+_LATE_THOUGH_UNWON = 0.6
 _LAYING_SECONDS = 0.7
 _LATE_CUES = "cleared", "top_cleared", "in_sight", "top_in_sight", "faces_left", "seen_elsewhere", "white_on_white"
 
@@ -56,6 +59,14 @@ class _Doubt(NamedTuple):
 
 def _lies_beside(newcomer: Track, scene: Scene) -> bool:
     return all(newcomer.distance_to(card) > _BESIDE_WIDTHS * scene.tracks.width for card in scene.pile.believed)
+
+
+def _lies_again(track: Track, old: Track, width: float) -> bool:
+    """Whether it lies free about where it did, or in the very same place, whatever hand is near."""
+    widths = track.distance_to(old) / width
+    if track.whole and old.whole and track.stayed and widths < _UNMOVED_WIDTHS:
+        return True
+    return track.free_seconds > _LIES_AGAIN_SECONDS and widths < _LIES_AGAIN_WIDTHS
 
 
 def _was_reached_for(cards: list[Track], latest: Track, scene: Scene) -> float:
@@ -158,9 +169,9 @@ class Sweeps:
         cards = self._last.cards
         for track in tracks.all:
             came_to_light = track.first_t > sweep.t or (track.is_doubted and track.clear_t > sweep.t)
-            if came_to_light and track.sureness > VERY_SURE and track.free_seconds > _LIES_AGAIN_SECONDS:
+            if came_to_light and track.sureness > VERY_SURE:
                 twins = [old for old in cards if old.card == track.card and old.is_believed and old.corners]
-                if any(track.distance_to(old) < _LIES_AGAIN_WIDTHS * tracks.width for old in twins):
+                if any(_lies_again(track, old, tracks.width) for old in twins):
                     self._scene.outbox.add(EventReport(replace(sweep, trust=WITHDRAWN)))
                     twins[0].clear_t = track.clear_t
                     twins[0].whole_t = track.whole_t
@@ -223,6 +234,6 @@ class Sweeps:
         cues |= {"won": won, "reached_for": _was_reached_for(cards, later[-1], scene)}
         since = max((card.landed_t for card in cards if card.is_believed), default=t)
         if (trust := scene.weights.probability("late sweep", Overdue(since, t), cues)) > _LATE_ENOUGH:
-            sweep = replace(sweep, trust=round(trust, 3))
+            sweep = replace(sweep, trust=round(trust if won else min(trust, _LATE_THOUGH_UNWON), 3))
             scene.outbox.add(EventReport(sweep))
             self._take_pile(_Swept(sweep, cards))

@@ -101,7 +101,6 @@ class TableMap:
         self.showing = self.surfaces.tobytes()
         self.on_cards = (self.surfaces != TABLE) & ~self.covered
         self.bare_t[self.surfaces == TABLE] = seen.t
-        self.passes_for_face &= self.surfaces != TABLE
         self.back_t[self.surfaces == BACK] = seen.t
         self.moved_t[moving] = seen.t
         if self.is_travelling and seen.t - self._shifted_t > _TRAVEL_SECONDS:
@@ -113,8 +112,8 @@ class TableMap:
             self._advances.popleft()
 
     def note_no_card(self, cells: Cells, t: float) -> None:
-        resting = cells[self.moved_t[cells] < t - _RESTING_SECONDS]
-        self.passes_for_face[resting] |= self.surfaces[resting] == FACE
+        resting = cells[(self.moved_t[cells] < t - _RESTING_SECONDS) & ~self.covered[cells]]
+        self.passes_for_face[resting] = self.surfaces[resting] == FACE
 
     def face_in(self, body: Cells) -> Cells:
         """The cells of a card's `body` that will tell when it has left."""

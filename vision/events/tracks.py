@@ -12,12 +12,13 @@ from vision.events.card_size import CardSize, opposite_corners
 from vision.events.matching import CARRY_WIDTHS, POOR, RECENT_SECONDS, fit
 from vision.events.table import FACE, TABLE, Move, TableMap, moved, share
 from vision.events.track import FREE_SECONDS, GONE, PUT_DOWN_SECONDS, SURE, Track
-from vision.observation import Observation, Shift
+from vision.observation import Index, Observation, Shift
 
 _LEAST_PRESENCE = 0.4
 _BODY_WIDTHS = 0.55
 _SURROUND_WIDTHS = 1.0
 _LANDS_ANEW_WIDTHS = 0.25
+_ON_FALSE_FACE_SHARE = 0.5
 _PUSHED_WIDTHS = 0.1
 _LOOK_MARGIN_WIDTHS = 0.12
 _ROUND_A_CORNER_WIDTHS = 0.3
@@ -53,7 +54,8 @@ class Tracks:
             track.now = []
         plane = self._table.plane
         indices = seen.indices if plane.is_flat else [moved(index, plane.to_table) for index in seen.indices]
-        for index in sorted(indices, key=lambda index: -index.confidence):
+        # A corner that has not moved claims its card first, so that the card's other corners find it.
+        for index in sorted(indices, key=lambda index: (not self._lies_as_known(index), -index.confidence)):
             if index.presence >= _LEAST_PRESENCE:
                 fits = {track: fit(track, index, seen.t, self.size, may_have_jumped) for track in self.all}
                 owner = max(fits, key=fits.__getitem__, default=None)
@@ -123,6 +125,10 @@ class Tracks:
             track.centre = move(track.centre)
             track.anchor = track.anchor and move(track.anchor)
 
+    def _lies_as_known(self, index: Index) -> bool:
+        named_so = (track for track in self.all if track.card == index.card and index.confidence > SURE)
+        return any(index.same_place(corner) for track in named_so for corner in track.corners)
+
     def _note_sighting(self, track: Track, seen: Observation) -> None:
         t = seen.t
         table = self._table
@@ -167,7 +173,7 @@ class Tracks:
             track.anchor = centre
         body = table.disc(track.centre, _BODY_WIDTHS * self.width)
         track.cells = table.face_in(body)
-        track.on_false_face = bool(table.passes_for_face[track.cells].any())
+        track.on_false_face = share(table.passes_for_face[body]) > _ON_FALSE_FACE_SHARE
         track.looks_bare = table.share(body, TABLE)
         track.corners = corners
         track.read_last = now
