@@ -23,6 +23,12 @@ def test_the_whole_deck_is_read(reader):
         assert names(reader, table_with(" ".join(four), angle=start, seed=start, size=(900, 260))) == sorted(four)
 
 
+@pytest.mark.parametrize("seed", [8, 12, 21, 23, 26, 37])
+def test_a_centre_pip_that_is_upside_down_does_not_turn_a_club_into_a_spade(reader, seed):
+    for card in ("3C", "AC", "3S"):
+        assert names(reader, table_with(card, angle=seed, seed=seed, size=(260, 260))) == [card]
+
+
 @pytest.mark.parametrize("eighth", range(8))
 def test_six_and_nine_are_told_apart_at_every_angle(reader, eighth):
     picture = table_with("6H 9S 9D 6C", width=80, angle=eighth * math.pi / 4, size=(620, 200), seed=eighth)

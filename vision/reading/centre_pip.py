@@ -22,6 +22,7 @@ _REACH, _SMALLEST, _LARGEST, _ORNAMENT = 0.33, 0.1, 0.6, 0.35
 _SIGN_HEIGHT, _SIGN_PATCH = 11, (15, 14)
 # The most that a small sign and a large pip can each say for one suit.
 _SIGN_SURE, _PIP_SURE = 0.85, 0.98
+_HINT_OF_A_CLUB = 0.05
 
 
 def _middle(picture: Array, first: Reading, second: Reading) -> Array:
@@ -62,11 +63,15 @@ def _pip_odds(namer: Namer, picture: Array, first: Reading, second: Reading) -> 
         return None
     # Either end of the card may be its top.
     either_way = namer([_as_sign(first.crop[1], pip[::turn]) for turn in (1, -1)])
-    spades, clubs = odds = max((shapes.presence * shapes.suits[_BLACK] for shapes in either_way), key=np.max)
+    readings = np.array([shapes.presence * shapes.suits[_BLACK] for shapes in either_way])
+    spade, club = readings[readings.argmax(0)]
     # The scrolls round an ace of spades can pass for a club's lobes.
     ornament = len(pip) / _SIDE * 2 * _REACH > _ORNAMENT
-    clear = spades > _SIGN_SURE or (clubs > _SIGN_SURE and not ornament)
-    return np.clip(odds, 1 - _PIP_SURE, _PIP_SURE) if clear else None
+    if club[1] > _SIGN_SURE and not ornament:
+        return np.clip(club, 1 - _PIP_SURE, _PIP_SURE)
+    # A club that is upside down passes for a spade, but a spade never for a club.
+    clear = spade[0] > _SIGN_SURE and (ornament or club[1] < _HINT_OF_A_CLUB)
+    return np.clip(spade, 1 - _PIP_SURE, _PIP_SURE) if clear else None
 
 
 def _weighed(reading: Reading, pip_odds: Array) -> Reading:

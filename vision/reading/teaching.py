@@ -19,6 +19,7 @@ IN_ORDER = tuple(Card.of(rank, suit) for suit in range(len(SUITS)) for rank in r
 
 _LEAST_PRESENCE, _CLEAR = 0.4, 0.8
 _SHORTEST_ROW = 4
+_LEAST_SIZE_SHARE = 0.75
 # In index sizes: a step down this large between neighbours starts another row.
 _ROW_GAP = 2.5
 # Log weights: an index placed at all, a card of the order passed over, and two indices given to one card.
@@ -86,6 +87,9 @@ def examples_in(reader: CardReader, picture: Array, cards: Sequence[Card] = IN_O
     indices = [index for index in find_indices(reader, picture) if index.presence > _LEAST_PRESENCE and index.shapes]
     if not indices:
         return []
+    # A doubtful one that is much smaller than the rest is a bit of the cloth, or of a court picture.
+    least_size = _LEAST_SIZE_SHARE * np.median([index.size for index in indices])
+    indices = [index for index in indices if index.presence > _CLEAR or index.size > least_size]
     axis = complex(np.exp(0.5j * np.angle(sum((index.down / index.size) ** 2 for index in indices))))
     examples = []
     # The upright corners make rows, and so do those upside down.
