@@ -9,6 +9,8 @@ import numpy as np
 
 from datasets.drawing import Array, Rng, clouds, log_uniform
 
+_LOW_VIEW_SQUASH = 1.4, 2.6
+
 
 def glare(width: int, height: int, x: float, y: float, radius: float) -> Array:
     """A lamp's reflection: 1 at its centre, falling to 0."""
@@ -58,6 +60,13 @@ def _soft_webcam(rng: Rng, picture: Array, detail: float) -> Array:
     return np.asarray(smudged + cv2.transform(soft - smudged, np.full((3, 3), 1 / 3)))
 
 
+def overexposed(rng: Rng, picture: Array) -> Array:
+    """A camera set for a dark table burns a white card out, and the light eats into thin strokes."""
+    glow = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.7, 2.5))
+    gain, spill = rng.uniform(1.1, 1.7), rng.uniform(0.1, 0.5)
+    return cv2.addWeighted(picture, gain * (1 - spill), glow, gain * spill, 0)
+
+
 def photograph(rng: Rng, picture: Array, detail: float, poor_light: bool = True) -> Array:
     """Light, blur, noise and JPEG. Blur stops about where an index `detail` pixels tall stops being readable."""
     picture = _light(rng, picture) if poor_light else picture.astype(np.float32)
@@ -78,3 +87,11 @@ def photograph(rng: Rng, picture: Array, detail: float, poor_light: bool = True)
         _, data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 96))])
         return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
     return picture
+
+
+def photograph_flattened(rng: Rng, picture: Array, detail: float) -> Array:
+    """As the tracker sees it from a low camera: taken with fewer rows, and stretched back into shape."""
+    height, width = picture.shape[:2]
+    squash = rng.uniform(*_LOW_VIEW_SQUASH)
+    taken = cv2.resize(picture, (width, round(height / squash)), interpolation=cv2.INTER_AREA)
+    return cv2.resize(photograph(rng, taken, detail / math.sqrt(squash)), (width, height))

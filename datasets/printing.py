@@ -19,7 +19,7 @@ from engine.lettering import GERMAN, GLYPHS
 _BLUE, _GREEN, _ORANGE = (190, 90, 25), (55, 135, 25), (25, 150, 235)
 # By suit: the poker scheme, its variant, and that of German tournament decks.
 FOUR_COLOURS: tuple[dict[int, Colour], ...] = ({2: _BLUE, 3: _GREEN}, {2: _ORANGE, 3: _BLUE}, {0: _GREEN, 2: _ORANGE})
-_GERMAN_SHARE = 0.12
+GERMAN_SHARE = 0.12
 # The ranks of a German deck, with more of those that are taken for each other: B and 8 above all, then 3, D and 10.
 _GERMAN_RANKS = (*range(len(RANKS)), *[JACK] * 6, 7, 7, 7, 2, 9, 11, 11)
 
@@ -71,9 +71,11 @@ def _german_card(rng: Rng, material: Material) -> tuple[int, int, Printing]:
     return rank, int(rng.integers(4)), printing
 
 
-def any_card(rng: Rng, material: Material, beside_share: float) -> tuple[int, int, Printing]:
+def any_card(
+    rng: Rng, material: Material, beside_share: float, german_share: float = GERMAN_SHARE
+) -> tuple[int, int, Printing]:
     """A rank, a suit and how to print them: mostly as usual, else in another lettering or in letters of no deck."""
-    if rng.random() < _GERMAN_SHARE:
+    if rng.random() < german_share:
         return _german_card(rng, material)
     kind, rank, letters = rng.random(), int(rng.integers(len(RANKS))), {}
     suit = int(rng.integers(4))

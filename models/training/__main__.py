@@ -12,14 +12,14 @@ import torch
 from datasets.material import builtin_material
 from datasets.packages import MaterialError, packaged_material
 from models.inputs import FINDER_FILE, READER_FILE
-from models.training import finder, reader, refining
+from models.training import finder, reader, refine_finder, refine_reader
 from models.training.export import export
 from models.training.loop import Plan
 
 # Training samples, validation samples, steps, and the size of a batch.
 _FULL = {"finder": (40_000, 480, 20_000, 24), "reader": (400_000, 4000, 28_000, 128)}
-_REFINING = {"finder": (4000, 96, 1200, 16), "reader": (200_000, 3000, 12_000, 128)}
-_REFINING_RATES = {"finder": 0.0004, "reader": 0.002}
+_REFINING = {"finder": (4000, 96, 1200, 16), "reader": (70_000, 1500, 11_000, 64)}
+_REFINING_RATES = {"finder": 0.0004, "reader": 0.0005}
 _TINY = {"finder": (48, 24, 4, 24), "reader": (96, 48, 4, 128)}
 
 
@@ -43,8 +43,9 @@ def main() -> None:
         parser.error(str(error))
     folder = options.work / f"{'tiny' if options.tiny else 'refined' if options.refine else 'seed'}-{options.seed}"
     sizes = _TINY if options.tiny else _REFINING if options.refine else _FULL
-    train_finder = refining.refine_finder if options.refine else finder.train
-    for name, train, file in (("finder", train_finder, FINDER_FILE), ("reader", reader.train, READER_FILE)):
+    train_finder = refine_finder.train if options.refine else finder.train
+    train_reader = refine_reader.train if options.refine else reader.train
+    for name, train, file in (("finder", train_finder, FINDER_FILE), ("reader", train_reader, READER_FILE)):
         if options.only in (None, name):
             plan = Plan(folder / name, options.seed, *sizes[name])
             if options.refine:

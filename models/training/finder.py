@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -61,7 +62,8 @@ def generated(
         (plan.folder / "scenes", plan.samples, plan.seed, material),
         (plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out),
     )
-    samples = (Samples(*which, lambda maker, _: _labelled(scene(maker)), beside_share) for which in sets)
+    new_maker = partial(SceneMaker, beside_share=beside_share)
+    samples = (Samples(*which, lambda maker, _: _labelled(scene(maker)), new_maker) for which in sets)
     return [Scenes(*each.load()) for each in samples]
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from datasets.camera import photograph, smear
+from datasets.camera import photograph, photograph_flattened, smear
 from datasets.drawing import Array, Rng, pick
 from datasets.material import INVENTED, Material
 from datasets.scenes import Index, SceneMaker
@@ -19,10 +18,12 @@ from engine.lettering import GLYPHS
 from models.inputs import STRANGE, upright_crop
 from models.training.loop import Plan, as_input, draw, fast_arithmetic, fit
 from models.training.shards import Samples
-from models.training.unpacking import load_convolutions, weights_of
 
-_FEATURES, _HEAD_EXAMPLES, _PHOTOGRAPHS = 160, 8000, 3
-_SMEARED, _MIRRORED = 0.08, 0.04
+_FEATURES, _PHOTOGRAPHS = 160, 4
+_SMEARED, _MIRRORED, _FLATTENED = 0.08, 0.04, 0.4
+_LEAST_FLATTENED_SPACING = 9
+# In pixels. A lens's blur and the finder's error do not shrink with an index that is smaller than this.
+_LEAST_DETAIL, _LEAST_POINTING = 7, 6
 _NO_GLYPH, _NO_SUIT, _EITHER = STRANGE + 1, 4, -100
 # Strange glyphs are of many kinds, which one output could not cover.
 _STRANGE_KINDS, _NAMING_WEIGHT = 24, 0.1
@@ -66,14 +67,17 @@ class Reader(nn.Module):
         return torch.cat([glyphs, suits, features], 1)
 
 
-def _labelled_crop(rng: Rng, picture: Array, index: Index, names: Mapping[str, int]) -> tuple[Array, tuple[int, ...]]:
+def labelled_crop(rng: Rng, picture: Array, index: Index, names: Mapping[str, int]) -> tuple[Array, tuple[int, ...]]:
     """Cropped as loosely as the finder points, with its glyph, suit and name. A half-covered part is left unjudged."""
     spacing, name = float(np.linalg.norm(index.points[0] - index.points[1])), index.glyph
     if rng.random() < _SMEARED:
         # In flight and often past reading, so that it learns to be unsure.
         picture = smear(picture, spacing * rng.uniform(0.4, 1.4), rng.uniform(0, math.pi))
-    picture = photograph(rng, picture, spacing)
-    points = index.points + rng.normal(0, spacing * rng.uniform(0.02, 0.11), (2, 2))
+    if spacing > _LEAST_FLATTENED_SPACING and rng.random() < _FLATTENED:
+        picture = photograph_flattened(rng, picture, spacing)
+    else:
+        picture = photograph(rng, picture, max(spacing, _LEAST_DETAIL))
+    points = index.points + rng.normal(0, max(spacing, _LEAST_POINTING) * rng.uniform(0.02, 0.11), (2, 2))
     rank_shown, sign_shown = index.visible
     if rank_shown > 0.7 and rng.random() < 0.04:
         # Upside down, a 6 is a 9: the reader must refuse it.
@@ -88,10 +92,10 @@ def _labelled_crop(rng: Rng, picture: Array, index: Index, names: Mapping[str, i
     return upright_crop(picture, points), (glyph, suit, names.get(name, _EITHER))
 
 
-def _photographs(names: Mapping[str, int], maker: SceneMaker, rng: Rng) -> tuple[Array, Array]:
+def photographs(names: Mapping[str, int], maker: SceneMaker, rng: Rng) -> tuple[Array, Array]:
     """Several of one close-up, since drawing it is the slow part."""
     picture, index = maker.close_up()
-    crops, labels = zip(*(_labelled_crop(rng, picture, index, names) for _ in range(_PHOTOGRAPHS)), strict=True)
+    crops, labels = zip(*(labelled_crop(rng, picture, index, names) for _ in range(_PHOTOGRAPHS)), strict=True)
     return np.stack(crops), np.array(labels)
 
 
@@ -104,48 +108,31 @@ def _errors(network: Reader, features: Tensor, labels: Tensor) -> Tensor:
     return torch.stack(errors).sum() / len(labels)
 
 
-def _features(network: Reader, crops: Tensor) -> Tensor:
+def features_of(network: Reader, crops: Tensor) -> Tensor:
     with fast_arithmetic():
         return torch.cat([network.features(as_input(batch)) for batch in torch.split(crops, 2048)]).float()
 
 
 @torch.no_grad()
-def _calibrate(network: Reader, crops: Tensor, all_labels: Tensor) -> None:
+def calibrate(network: Reader, crops: Tensor, all_labels: Tensor) -> None:
     """Temperature scaling on held-out fonts and art, since the referee takes the probabilities at their word."""
-    for head, logits in enumerate(network.logits(_features(network, crops))):
+    for head, logits in enumerate(network.logits(features_of(network, crops))):
         labels, choices = all_labels[:, head], torch.linspace(0.6, 2.5, 39)
         losses = torch.stack([nn.functional.cross_entropy(logits / choice, labels) for choice in choices])
         network.temperatures[head] = temperature = choices[losses.argmin()]
         sureness, answers = (logits / temperature).softmax(1)[labels != _EITHER].max(1)
         right = (answers == labels[labels != _EITHER]).float()
         bins = (sureness * 10).long().clamp(max=9)
-        gap = torch.zeros(10).index_add(0, bins, sureness - right).abs().sum() / len(right)
+        gap = right.new_zeros(10).index_add(0, bins, sureness - right).abs().sum() / len(right)
         figures = f"{right.mean():.2%} right, temperature {temperature:.2f}, calibration error {gap:.2%}"
         print(f"reader: held-out {('glyphs', 'suits')[head]} {figures}", flush=True)
-
-
-def _start_from(network: Reader, path: Path, crops: Tensor, labels: Tensor) -> None:
-    """Take the features from the file. The classes may have changed, so the last layers are fitted to these crops."""
-    weights, (hidden, norm) = weights_of(path), network.layers[-2:]
-    hidden.load_state_dict({"weight": next(w for w in weights.values() if w.shape == (96 * 25, _FEATURES)).T})
-    norm.load_state_dict(
-        {name: weights.get(f"network.layers.9.{name}", old) for name, old in norm.state_dict().items()}
-    )
-    load_convolutions(network, path, as_input(crops[:512]))
-    with torch.no_grad():
-        features = _features(network, crops)
-    optimiser = torch.optim.AdamW([*network.classes.parameters(), *network.names.parameters()], 0.02, weight_decay=0.1)
-    for _ in range(200):
-        optimiser.zero_grad()
-        _errors(network, features, labels).backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
 
 
 def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, Array]:
     """The trained network, and some validation crops."""
     names = {name: number for number, name in enumerate(sorted({*GLYPHS, *material.glyphs} - {INVENTED}))}
     samples, (unseen, unseen_labels) = (
-        [column.flatten(0, 1) for column in Samples(*which, partial(_photographs, names)).load()]
+        [column.flatten(0, 1) for column in Samples(*which, partial(photographs, names)).load()]
         for which in (
             (plan.folder / "close-ups", plan.samples, plan.seed, material),
             (plan.folder / "held-out", plan.validation_samples, plan.seed + 1, held_out),
@@ -153,12 +140,10 @@ def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module
     )
     torch.manual_seed(plan.seed)
     network = Reader(len(names))
-    if plan.start and not (plan.folder / "last.pt").exists():
-        _start_from(network, plan.start, *(column[-_HEAD_EXAMPLES:] for column in samples))
 
     def loss(crops: Tensor, labels: Tensor) -> Tensor:
-        return _errors(network, _features(network, crops), labels)
+        return _errors(network, features_of(network, crops), labels)
 
     fit(network, plan, lambda rng: loss(*draw(rng, samples, plan.batch)), lambda: -float(loss(unseen, unseen_labels)))
-    _calibrate(network, unseen, unseen_labels)
+    calibrate(network, unseen, unseen_labels)
     return network, unseen[:1000].numpy()

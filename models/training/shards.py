@@ -13,7 +13,7 @@ from torch import Tensor
 
 from datasets.drawing import Array, Rng
 from datasets.material import Material
-from datasets.scenes import BESIDE_SHARE, SceneMaker
+from datasets.scenes import SceneMaker
 
 _SHARD_SIZE = 1000
 
@@ -27,7 +27,7 @@ class Samples:
     seed: int
     material: Material
     make: Callable[[SceneMaker, Rng], tuple[Array, ...]]
-    beside_share: float = BESIDE_SHARE
+    maker: Callable[[Rng, Material], SceneMaker] = SceneMaker
 
     def _path(self, start: int) -> Path:
         return self.folder / f"{self.seed}-{start}-{min(_SHARD_SIZE, self.count - start)}.npz"
@@ -35,7 +35,7 @@ class Samples:
     def _write(self, starts: list[int]) -> None:
         for start in starts:
             rng, partial = np.random.default_rng([self.seed, start]), self._path(start).with_suffix(".partial.npz")
-            maker = SceneMaker(rng, self.material, self.beside_share)
+            maker = self.maker(rng, self.material)
             made = [self.make(maker, rng) for _ in range(min(_SHARD_SIZE, self.count - start))]
             np.savez(partial, *map(np.stack, zip(*made, strict=True)))
             partial.replace(self._path(start))

@@ -47,6 +47,18 @@ def test_a_tiny_refining_keeps_what_the_shipped_models_know(tmp_path):
     assert np.corrcoef(old.ravel(), new.ravel())[0, 1] > 0.9
 
 
+def test_refining_corrects_wrong_answers_and_holds_the_rest():
+    import torch
+
+    from models.training.refine_reader import held_targets
+
+    old = torch.tensor([[0.8, 0.2]] * 3)
+    right, wrong, unjudged = held_targets(old, torch.tensor([0, 1, -100])).tolist()
+    assert 0.8 < right[0] < 0.9
+    assert wrong == [0, 1]
+    assert unjudged == pytest.approx([0.8, 0.2])
+
+
 def test_a_real_ultralytics_model_reads_the_same_as_pt_and_as_onnx(tmp_path):
     import torch
     from ultralytics.nn.tasks import DetectionModel

@@ -46,7 +46,7 @@ def _loss(network: Finder, old: onnxruntime.InferenceSession, scenes: Scenes) ->
     return total
 
 
-def refine_finder(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, Array]:
+def train(plan: Plan, material: Material, held_out: Material) -> tuple[nn.Module, Array]:
     """The finder of `plan.start` with its last layers trained further, and some validation pictures."""
     assert plan.start
     scenes, unseen = generated(plan, material, held_out, SceneMaker.scene, _BESIDE_SHARE)
