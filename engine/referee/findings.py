@@ -159,7 +159,7 @@ def find(query: Query, claims: Sequence[Claim] = (), unfinished_odds: float = 1)
     if found and found.complete and breadth is _QUICK and not found.flawless:
         found = _sift(query, _CAREFUL, claims, unfinished_odds)
     # An answer may leave one history of a patchy round in the beam, and its rivals outside.
-    answered = bool(query.slips.claims) or (found is not None and found.agreement < 1)
+    answered = found is not None and (found.agreement < 1 or (found.complete and bool(query.slips.claims)))
     thin = not found or found.agreement < _UNSURPRISING or (answered and found.patchy)
     # With a count there is no need to try harder: people are asked for the piştis instead.
     if thin and not query.holders:

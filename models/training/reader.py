@@ -123,7 +123,7 @@ def calibrate(network: Reader, crops: Tensor, all_labels: Tensor) -> None:
         sureness, answers = (logits / temperature).softmax(1)[labels != _EITHER].max(1)
         right = (answers == labels[labels != _EITHER]).float()
         bins = (sureness * 10).long().clamp(max=9)
-        gap = right.new_zeros(10).index_add(0, bins, sureness - right).abs().sum() / len(right)
+        gap = torch.zeros(10).index_add(0, bins, sureness - right).abs().sum() / len(right)
         figures = f"{right.mean():.2%} right, temperature {temperature:.2f}, calibration error {gap:.2%}"
         print(f"reader: held-out {('glyphs', 'suits')[head]} {figures}", flush=True)
 
