@@ -104,13 +104,23 @@ class Findings:
         """Whether it was troubled, or missed many cards without a sign of that."""
         return self.troubled or sum(self.unseen) >= odds.PATCHY_UNSEEN
 
+    @cached_property
+    def _doubted(self) -> int:
+        """How many of the cards that were played the camera was not sure of."""
+        played = {turn.item for turn in self.turns}
+        arrivals = (item for item in self.clues.query.items if isinstance(item, Arrival) and item.id in played)
+        return sum(item.trust * item.candidates[0][1] < odds.HESITANT_BELOW for item in arrivals if item.candidates)
+
     @property
     def hesitant(self) -> bool:
         """Whether the camera doubted many of the cards that were played, and so is worse than the odds take it for."""
-        played = {turn.item for turn in self.turns}
-        arrivals = (item for item in self.clues.query.items if isinstance(item, Arrival) and item.id in played)
-        doubted = sum(item.trust * item.candidates[0][1] < odds.HESITANT_BELOW for item in arrivals if item.candidates)
-        return doubted >= odds.HESITANT_CARDS
+        return self._doubted >= odds.HESITANT_CARDS
+
+    @property
+    def groping(self) -> bool:
+        """Whether it doubted or missed so many that it has probably missed others without a trace."""
+        poorly_seen = self._doubted + sum(self.unseen)
+        return poorly_seen >= max(odds.GROPING_CARDS, odds.GROPING_SHARE * len(self.turns))
 
     @property
     def flawless(self) -> bool:

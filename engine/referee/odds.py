@@ -58,6 +58,8 @@ DOUBT_AFTER_ERROR = 0.02
 # The odds above fit a troubled or hesitant camera less well, and after a count people expect the last word.
 DOUBT_TROUBLED = 0.005
 HESITANT_CARDS, HESITANT_BELOW = 3, 0.9
+# With so many cards doubted or unseen, and this share of all, the running score is not shown as certain.
+GROPING_CARDS, GROPING_SHARE = 8, 0.3
 DOUBT_COUNTED = 0.003
 # With no camera there are no far-fetched histories to discount: any card that fits a ? is a rival.
 DOUBT_UNFILMED = 1e-4

@@ -74,7 +74,7 @@ def _ask_mid_round(found: Findings, verdict: Verdict, facts: RoundFacts) -> list
     # What was captured unseen comes out only by elimination, at the end. So does a round that merely seems to pause.
     blind = any(isinstance(item, Blind) for item in query.items) and bool(verdict.turns)
     stalled = lull_seconds(items) >= LONG_LULL and bool(verdict.plays) and not between_deals(query.rules, items)
-    return [_UNASKED_DOUBT] * (blind or stalled or found.shaky)
+    return [_UNASKED_DOUBT] * (blind or stalled or found.shaky or found.groping)
 
 
 def _tolerance(found: Findings) -> float:

@@ -55,6 +55,7 @@ def what_lay_with_it(track: Track, tracks: Tracks, pile: Pile) -> Cues:
     together = (other for other in others if _landed_together(track, other) and not _came_apart(track, other))
     rivals = (other.trust for other in together if other.trust > track.trust)
     same_corner = [other for other in pile.cards if _shares_a_corner(track, other)]
+    beside_the_pile = track.birth.remoteness > _AT_THE_PILE_REMOTENESS
     taken = _twin(track, pile.captured)
     comes_again = _comes_again(track, pile)
     in_pile = _twin(track, pile.cards)
@@ -68,7 +69,7 @@ def what_lay_with_it(track: Track, tracks: Tracks, pile: Pile) -> Cues:
         "among_captured": any(other.card in captured and _lies_unreported(other, landed) for other in beside),
         "fanned_in_hand": fanned * in_hand,
         "buried": 0 if track.whole else fanned,
-        "tops_a_fan": fanned * track.freedom if track.whole and pile.is_fresh(landed) else 0,
+        "tops_a_fan": fanned * track.freedom if track.whole and (pile.is_fresh(landed) or beside_the_pile) else 0,
         "flurry": _FLURRY_CARDS.at(sum(not other.free_seconds for other in passing)),
         "riffled": in_hand if any(_flashed_in_its_place(track, other, width) for other in passing) else 0,
         "outshone": max(rivals, default=0),

@@ -19,6 +19,8 @@ _EDGE_WIDTHS = 0.8
 # The least share of the way that a play draws the usual place towards itself.
 _LEAST_PULL = 0.2
 _LEAST_TELLING_SHARE = 0.3
+_CENTRE_CARDS = 3
+_PEEK_SECONDS = 8
 
 
 def _is_elsewhere(card: Track, tracks: Tracks) -> bool:
@@ -56,6 +58,9 @@ class Pile:
         self.captured = list[Track]()
         self.plays = len(self.cards)
         self.played_t = self.swept_t = -math.inf
+        # Whether no pile has been taken since a card was turned up, and when the first then was.
+        self._centre_lies = False
+        self._centre_taken_t = -math.inf
 
     @property
     def believed(self) -> list[Track]:
@@ -73,6 +78,11 @@ class Pile:
         """Whether no card lay on the table at that time, as when a capturer looks at the centre cards."""
         return not any(card.landed_t < t - TOGETHER_SECONDS for card in self.believed)
 
+    def may_be_a_peek(self, t: float) -> bool:
+        """Whether what leaves at `t` may be the centre cards, which the first capturer looks at and puts away."""
+        cards = self.believed
+        return 0 < len(cards) <= _CENTRE_CARDS and not self.is_won and t - self._centre_taken_t < _PEEK_SECONDS
+
     def add(self, track: Track) -> None:
         for earlier in self.cards:
             earlier.anchor = earlier.centre if earlier.corners else None
@@ -84,6 +94,7 @@ class Pile:
     def note_play(self, track: Track, first: bool) -> None:
         """It draws the pile's usual place towards itself, and the `first` of a round sets that place."""
         self.plays = 1 if first else self.plays + 1
+        self._centre_lies |= first
         self.played_t = max(self.played_t, track.landed_t)
         self.last_place = track.centre
         self.place += (track.centre - self.place) * max(_LEAST_PULL, 1 / self.plays)
@@ -94,6 +105,9 @@ class Pile:
         self.captured = [*self.captured, *taken][-len(DECK) :]
         self.cards = [track for track in self.cards if track.in_pile]
         self.swept_t = t
+        if self._centre_lies:
+            self._centre_lies = False
+            self._centre_taken_t = t
 
     def put_back(self, cards: list[Track], t: float) -> None:
         self.cards = cards + self.cards

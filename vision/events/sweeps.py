@@ -36,6 +36,8 @@ _LATE_ENOUGH = 0.8
 # A pile that nothing seemed to win has as often only been pushed aside.
 _LATE_THOUGH_UNWON = 0.6
 _LAYING_SECONDS = 0.7
+_CARD_OF_A_PEEK = 0.4
+_SWEEP_OF_A_PEEK = 0.6
 _LATE_CUES = "cleared", "top_cleared", "in_sight", "top_in_sight", "faces_left", "seen_elsewhere", "white_on_white"
 
 
@@ -144,6 +146,9 @@ class Sweeps:
         if top and when - top.landed_t < SLAP_SECONDS and not top.free_seconds:
             # It is the hand that laid the card, which must not count as a second witness.
             direction = None if top.direction is not None else direction
+        if trust > EVEN_ODDS and pile.may_be_a_peek(when):
+            trust = min(trust, _SWEEP_OF_A_PEEK)
+            self._doubt_the_cards()
         trust = round(max(trust, WITHDRAWN), 3)
         swept = _Swept(
             Sweep(id=scene.outbox.new_id(), t=round(when, 3), trust=trust, direction=direction), pile.cards[:]
@@ -180,6 +185,12 @@ class Sweeps:
                     self._last = None
                     pile.swept_t = -math.inf
                     return
+
+    def _doubt_the_cards(self) -> None:
+        for track in self._scene.pile.believed:
+            if track.said:
+                track.said = replace(track.said, trust=_CARD_OF_A_PEEK)
+                self._scene.outbox.add(EventReport(track.said))
 
     def _take_pile(self, swept: _Swept) -> None:
         scene = self._scene

@@ -29,6 +29,7 @@ _MARGIN, _LEAST_SIDE = 0.3, 1.7
 _DIAGONAL, _USUAL_INDEX = 1.3, 0.15
 _SMALLEST_CARD_SEEN, _LARGEST_CARD_NEEDED, _MOST_ENLARGEMENT = 64, 100, 1.5
 _SURE = 0.9
+_ENOUGH_CARDS, _MUCH_SMALLER = 4, 0.7
 _SEARCH_AFTER_SECONDS, _SEARCH_EVERY_SECONDS = 15, 2
 
 
@@ -44,9 +45,13 @@ class CardSize:
         self._indices, self._widths = deque[float](maxlen=25), deque[float](maxlen=15)
         self.width, self.scale = longest_side / 11, self._usual_scale
         self._read_t = self._searched_t = -math.inf
+        self._cards = set[int]()
 
     def scales(self, t: float) -> tuple[float, ...]:
         """One scale while cards are being read, and now and then others when they are not."""
+        if len(self._cards) < _ENOUGH_CARDS and self.scale < _MUCH_SMALLER * self._usual_scale:
+            # The only card so far may lie right in front of the lens, as the stock's bottom card can.
+            return self._usual_scale, self.scale
         if t - self._read_t < _SEARCH_AFTER_SECONDS or t - self._searched_t < _SEARCH_EVERY_SECONDS * bool(
             self._indices
         ):
@@ -66,6 +71,7 @@ class CardSize:
         if not (sure := [reading for reading in readings if reading.confidence > _SURE]):
             return
         self._read_t = t
+        self._cards.update(reading.card for reading in sure)
         self._indices.extend(reading.size / nearness(reading.centre) for reading in sure[:4])
         self._widths.extend(
             abs(first.centre - second.centre) / _DIAGONAL / nearness((first.centre + second.centre) / 2)
