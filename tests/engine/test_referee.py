@@ -202,3 +202,10 @@ def test_simulated_rounds_under_other_rules(rules):
     figures = simulate(12, seed=2, noise=Noise(), rules=rules)
     assert figures["silent"] == 0
     assert figures["exact"] >= 0.9
+
+
+def test_a_running_score_is_not_certain_while_the_camera_doubts_every_other_card():
+    _, evidence = Evening(0).round()
+    doubted = [replace(item, trust=0.85) if isinstance(item, Arrival) and item.id % 2 else item for item in evidence]
+    assert not verdict_on(doubted[:8]).provisional
+    assert verdict_on(doubted[:30]).provisional

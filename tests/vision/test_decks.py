@@ -65,7 +65,7 @@ def test_two_corners_do_not_talk_each_other_out_of_a_strange_glyph():
     likelihoods = np.outer(0.6 * np.eye(13)[12] + 0.4 / 13, np.eye(4)[0]).ravel()
     corners = [Reading(side * (30 + 40j), -side * 12j, 1, likelihoods) for side in (-1, 1)]
     look = Look(Box(0, 0, 200, 200), corners, np.zeros((4, 1, 1)))
-    model = SimpleNamespace(look=lambda *_: look, reconsidered=lambda view: view, with_pips=lambda _, views: views)
+    model = SimpleNamespace(look=lambda *_: look, reconsidered=lambda view: view, with_faces=lambda _, views: views)
     model.apart = lambda: model
     (card,) = read_photo(model, np.zeros((200, 200, 3), np.uint8), least_confidence=0)
     assert card.confidence < 0.7

@@ -16,8 +16,10 @@ from engine.cards import Card
 from tests.support.pictures import plain_deck, table_with
 from tests.support.recordings import believed, names
 from vision.observation import Index
+from vision.observe.attention import CardSize
 from vision.observe.changes import Changes
 from vision.plane import Plane, PlaneFinder
+from vision.reading import Reading
 
 SHAPE = 45, 80
 
@@ -77,3 +79,16 @@ def test_a_repeated_picture_is_known_to_be_as_smeared_as_the_one_before():
         changes.update(step / 15, picture, card_spots=16)
         smeared.append(changes.may_be_smeared(window, spots))
     assert smeared == [False, True, False]
+
+
+def test_one_large_card_in_front_of_the_lens_does_not_set_the_scale_alone():
+    size = CardSize(1280)
+
+    def read(card):
+        size.learn(0, [Reading(0, 30j, 1, np.eye(52)[card])], nearness=lambda _: 1)
+
+    read(0)
+    assert max(size.scales(1)) == 1
+    for card in range(1, 4):
+        read(card)
+    assert max(size.scales(1)) < 0.5

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from engine.cards import Card
 from engine.evidence import Surface, Sweep
@@ -82,3 +83,14 @@ def test_a_card_that_was_taken_back_stays_so_when_the_next_is_slapped_down_and_s
     taken_back = [seen for seen in laid_in_turn(*lays) if seen.t < 6.45]
     slapped = lasting(0.1, reached_over(taken_back), taken_back[-1].cells, card_at("2D", 41 + 23j))
     assert names(believed(lasting(2, reached_over(slapped), BARE))) == ["2S", "2D"]
+
+
+@pytest.mark.parametrize(("turned_up", "plays"), [(True, ["2S", "2D"]), (False, ["2S", "2D", "KH"])])
+def test_a_card_that_shows_and_goes_just_after_the_first_capture_may_be_a_peek(turned_up, plays):
+    laid = laid_in_turn(card_at("2S"), card_at("2D", turn=1j))
+    if turned_up:
+        backs = np.where(laid[-1].cells == Surface.FACE, np.uint8(Surface.BACK), BARE)
+        laid = [replace(laid[0], cells=backs), Observation(1.7, 0.2, backs), *laid[1:]]
+    taken = lasting(1, reached_over(laid), BARE)
+    looked_at = lasting(2, reached_over(taken), laid[-1].cells, card_at("KH"))
+    assert names(believed(lasting(1, reached_over(looked_at), BARE))) == plays

@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -53,7 +54,7 @@ def test_backs_jokers_and_print_are_not_cards(reader):
 def test_the_centre_pip_outweighs_a_misread_sign(reader, card, other):
     picture = table_with(card, seed=1)
     misread = [replace(index, likelihoods=np.eye(52)[Card.parse(other)]) for index in find_indices(reader, picture)]
-    assert [str(index.card) for index in reader.with_pips(picture, misread) if index.presence > 0.5] == [card, card]
+    assert [str(index.card) for index in reader.with_faces(picture, misread) if index.presence > 0.5] == [card, card]
 
 
 def test_an_index_is_read_again_when_another_card_takes_its_place(reader):
@@ -63,3 +64,17 @@ def test_an_index_is_read_again_when_another_card_takes_its_place(reader):
     assert [reading for reading in again.readings if reading.confidence > 0.97] == look.readings[:2]
     changed = reader.look(second, look.box, 0.8, previous=look)
     assert {str(reading.card) for reading in changed.readings if reading.confidence > 0.5} == {"7D"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("card", ["QD", "QS", "9D", "9S"])
+def test_a_portrait_decides_between_a_queen_and_a_nine_and_pips_leave_the_nine(reader, seed, card):
+    picture = table_with(card, size=(260, 260), seed=seed)
+    if card.startswith("Q"):
+        # The built-in decks have a pattern where a printed queen has robes of red, gold and blue.
+        for radius, colour in (36, (40, 40, 200)), (26, (40, 190, 230)), (14, (150, 60, 30)):
+            cv2.circle(picture, (151, 130), radius, colour, cv2.FILLED)
+    torn = np.zeros(len(DECK))
+    torn[[Card.parse(f"9{card[1]}"), Card.parse(f"Q{card[1]}")]] = 0.8, 0.2
+    corners = [replace(index, likelihoods=torn) for index in find_indices(reader, picture) if index.presence > 0.9]
+    assert [str(index.card) for index in reader.with_faces(picture, corners)] == [card, card]

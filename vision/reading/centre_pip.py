@@ -25,7 +25,7 @@ _SIGN_SURE, _PIP_SURE = 0.85, 0.98
 _HINT_OF_A_CLUB = 0.05
 
 
-def _middle(picture: Array, first: Reading, second: Reading) -> Array:
+def middle_of(picture: Array, first: Reading, second: Reading) -> Array:
     """The middle of the card, upright."""
     down = first.down - second.down
     step = down / abs(down) * 2 * _REACH * abs(first.centre - second.centre) / _SIDE
@@ -59,7 +59,7 @@ def _as_sign(crop: Array, pip: Array) -> Array:
 
 def _pip_odds(namer: Namer, picture: Array, first: Reading, second: Reading) -> Array | None:
     """For spades and clubs. None if the pip cannot be made out."""
-    if not first.crop or (pip := _pip(_middle(picture, first, second))) is None:
+    if not first.crop or (pip := _pip(middle_of(picture, first, second))) is None:
         return None
     # Either end of the card may be its top.
     either_way = namer([_as_sign(first.crop[1], pip[::turn]) for turn in (1, -1)])

@@ -15,6 +15,7 @@ from vision.reading.centre_pip import with_centre_pips
 from vision.reading.deck_guess import DeckGuess, TaughtDecks
 from vision.reading.finder import Finder, Found
 from vision.reading.naming import Namer
+from vision.reading.portrait import with_portraits
 from vision.reading.taught_deck import TaughtDeck
 from vision.reading.types import Look, Reading
 
@@ -59,13 +60,13 @@ class IndexReader:
         found, surfaces = self._finder.find(picture, box, scale)
         kept = [reading for reading in (previous.readings if previous else ()) if _unchanged(picture, reading)]
         fresh = [index for index in found if all(abs(index.centre - old.centre) > 0.5 * old.size for old in kept)]
-        return Look(box, kept + self.with_pips(picture, self._read(picture, fresh)), surfaces)
+        return Look(box, kept + self.with_faces(picture, self._read(picture, fresh)), surfaces)
 
     def reconsidered(self, reading: Reading) -> Reading:
         return replace(reading, likelihoods=self.guess.likelihoods(reading.shapes)) if reading.shapes else reading
 
-    def with_pips(self, picture: Array, readings: list[Reading]) -> list[Reading]:
-        return with_centre_pips(self.namer, picture, readings)
+    def with_faces(self, picture: Array, readings: list[Reading]) -> list[Reading]:
+        return with_centre_pips(self.namer, picture, with_portraits(picture, readings))
 
     def _read(self, picture: Array, found: list[Found]) -> list[Reading]:
         if not found:

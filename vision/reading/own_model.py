@@ -121,7 +121,7 @@ class OwnModelReader:
     def reconsidered(self, reading: Reading) -> Reading:
         return reading
 
-    def with_pips(self, picture: Array, readings: list[Reading]) -> list[Reading]:
+    def with_faces(self, picture: Array, readings: list[Reading]) -> list[Reading]:
         return readings
 
     def look(self, picture: Array, box: Box, scale: float, previous: Look | None = None) -> Look:

@@ -71,7 +71,7 @@ def find_indices(reader: CardReader, picture: Array) -> list[Reading]:
         else:
             groups.append([view])
     indices = [_merged(group) for group in groups]
-    return reader.with_pips(picture, [index for index in indices if not _is_out_of_scale(index, indices)])
+    return reader.with_faces(picture, [index for index in indices if not _is_out_of_scale(index, indices)])
 
 
 def _doubted_if_small(reading: Reading) -> Reading:

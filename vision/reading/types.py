@@ -92,8 +92,8 @@ class CardReader(Protocol):
     def reconsidered(self, reading: Reading) -> Reading:
         """An earlier reading, in the light of all the cards seen by now."""
 
-    def with_pips(self, picture: Array, readings: list[Reading]) -> list[Reading]:
-        """The readings, in the light of the pips in the middle of their cards."""
+    def with_faces(self, picture: Array, readings: list[Reading]) -> list[Reading]:
+        """The readings, in the light of the pip or the portrait in the middle of their cards."""
 
 
 BEST_SIZE = 11.5
