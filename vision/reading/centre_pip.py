@@ -68,7 +68,7 @@ def _pip_odds(namer: Namer, picture: Array, first: Reading, second: Reading) -> 
     # The scrolls round an ace of spades can pass for a club's lobes.
     ornament = len(pip) / _SIDE * 2 * _REACH > _ORNAMENT
     if club[1] > _SIGN_SURE and not ornament:
-        return np.clip(club, 1 - _PIP_SURE, _PIP_SURE)
+        return np.asarray(np.clip(club, 1 - _PIP_SURE, _PIP_SURE))
     # A club that is upside down passes for a spade, but a spade never for a club.
     clear = spade[0] > _SIGN_SURE and (ornament or club[1] < _HINT_OF_A_CLUB)
     return np.clip(spade, 1 - _PIP_SURE, _PIP_SURE) if clear else None
