@@ -38,9 +38,13 @@ def _seen_sweeps(found: Findings) -> dict[int, int]:
 
 
 def _spare_sweeps(found: Findings) -> list[int]:
-    """The places of those that the best history has no use for."""
+    """The places of those that the best history has no use for. It has a use for the one that ends the round."""
     used = {turn.sweep for turn in found.turns}
-    return [place for place, sweep in _seen_sweeps(found).items() if sweep not in used]
+    spare = [place for place, sweep in _seen_sweeps(found).items() if sweep not in used]
+    last = found.turns[-1] if found.complete else None
+    if spare and last and last.taker is None and last.item is not None and spare[-1] > _places(found)[last.item]:
+        return spare[:-1]
+    return spare
 
 
 def _places(found: Findings) -> dict[int | None, int]:

@@ -21,7 +21,7 @@ from engine.possible import flaw_in_heaps, flaw_in_pad, is_possible
 from engine.record import RecordError, read_record, write_record
 from engine.round import Round
 from engine.round_facts import Shortage
-from engine.rules import Rules, Taking
+from engine.rules import Rules, Taking, captures
 from engine.verdict import Topic
 from pisti.reports.replay import Happening, moments
 from tests.support.games import STANDARD, Evening, last_round, observe, place_of, points, scorer_after, tapped, written
@@ -33,7 +33,7 @@ def seed_game(name):
     return read_record((SEEDS / f"{name}.pisti").read_bytes()).game
 
 
-def with_slip(seed, slip):
+def with_slip(seed, slip, after=10):
     """A round with one slip, and what a faultless camera sees of it."""
     rng = np.random.default_rng(seed)
     dealt = play_round(rng, STANDARD).played
@@ -42,7 +42,7 @@ def with_slip(seed, slip):
     seen = [camera.arrival(card, 3, turned=card == dealt.up[0]) for card in dealt.up]
     due = True
     for card in dealt.plays[: 48 - len(played.missing)]:
-        ready = due and len(played.plays) > 10 and played.pile
+        ready = due and len(played.plays) > after and played.pile
         left = bool(slip == "left" and ready and played.captures(card))
         taking = Taking(played.player % 2) if slip == "taken" and ready and not played.captures(card) else None
         due = due and not (left or taking)
@@ -64,6 +64,19 @@ def test_a_slip_that_the_camera_saw_ends_in_the_true_score_after_one_question_at
     assert (game.totals, game.provisional) == (points(played), False)
     assert len(asked) <= 1
     assert read_record(write_record(game)).game.totals == game.totals
+
+
+def test_the_last_gathering_does_not_pass_for_a_late_sweep_of_a_pile_that_was_left():
+    changed = 0
+    for seed in range(30):
+        played, evidence = with_slip(seed, "left", after=44)
+        # After the very last card, a gathering and a capture look the same.
+        if len(played.pile) > 1 and not captures(played.pile[-1].rank, played.pile[-2].rank):
+            scorer = scorer_after(evidence)
+            changed += scorer.standing().game.totals != points(played)
+            answer_truthfully(scorer, played)
+            assert scorer.standing().game.totals == points(played), seed
+    assert changed
 
 
 def test_a_place_kept_for_a_sweep_that_never_came_is_no_sweep():
