@@ -12,9 +12,11 @@ def test_the_focus_stays_in_a_dialog_and_returns_after_it(visit, home):
     named = page.get_by_test_id
     named("pad-next").press("Enter")
     expect(named("pad")).to_be_focused()
-    for key, stop in (("Shift+Tab", "points-only"), ("Tab", "close"), ("Shift+Tab", "points-only")):
+    for key, stop in (("Shift+Tab", "pad-missing"), ("Tab", "close"), ("Shift+Tab", "pad-missing")):
         page.keyboard.press(key)
         expect(named(stop)).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    expect(named("points-only")).to_be_focused()
     page.keyboard.press("Enter")
     expect(named("hand-score")).to_be_focused()
     page.keyboard.press("Escape")
