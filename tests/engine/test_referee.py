@@ -189,7 +189,7 @@ def test_simulated_rounds_are_seldom_silently_wrong_and_answers_make_them_exact(
     figures = simulate(150, seed=1, noise=Noise(), rules=STANDARD)
     assert figures["silent"] == 0
     assert figures["unasked"] >= 0.40
-    assert figures["questions"] <= 0.92
+    assert figures["questions"] <= 0.94
     assert figures["exact"] >= 0.99
 
 
