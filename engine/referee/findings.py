@@ -89,10 +89,11 @@ class Findings:
 
     @property
     def shaky(self) -> bool:
-        """Whether so much was missed together that the truth may not be among the outcomes."""
+        """Whether so much was missed together, or doubted, that the truth may not be among the outcomes."""
         longest = max((len(list(run)) for unseen, run in itertools.groupby(self.unseen) if unseen), default=0)
         much = longest >= odds.SHAKY_RUN or sum(self.unseen) >= odds.SHAKY_UNSEEN or self.best.filling.rough
-        return much or self.agreement < _ASTONISHING
+        poorly_read = sum(1 - chance for chance in self._chances_read_right) >= odds.SHAKY_DOUBTS
+        return much or poorly_read or self.agreement < _ASTONISHING
 
     @property
     def troubled(self) -> bool:
@@ -105,11 +106,15 @@ class Findings:
         return self.troubled or sum(self.unseen) >= odds.PATCHY_UNSEEN
 
     @cached_property
-    def _doubted(self) -> int:
-        """How many of the cards that were played the camera was not sure of."""
+    def _chances_read_right(self) -> list[float]:
+        """For each card that the camera read and that was played, how sure the camera was of it."""
         played = {turn.item for turn in self.turns}
         arrivals = (item for item in self.clues.query.items if isinstance(item, Arrival) and item.id in played)
-        return sum(item.trust * item.candidates[0][1] < odds.HESITANT_BELOW for item in arrivals if item.candidates)
+        return [item.trust * item.candidates[0][1] for item in arrivals if item.candidates]
+
+    @property
+    def _doubted(self) -> int:
+        return sum(chance < odds.HESITANT_BELOW for chance in self._chances_read_right)
 
     @property
     def hesitant(self) -> bool:

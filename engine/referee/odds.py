@@ -66,6 +66,8 @@ DOUBT_UNFILMED = 1e-4
 
 # From this many plays missed in a row, or in all, the search can overlook the truth, and the heaps must be checked.
 SHAKY_RUN, SHAKY_UNSEEN = 3, 6
+# Likewise once the camera's doubts add up to so many cards: in such a picture, the readings that seem sure fail too.
+SHAKY_DOUBTS = 3
 # From this many, the camera was worse than the odds take it for, though it showed no struggle.
 PATCHY_UNSEEN = 4
 # Beyond this many unseen cards, or this many things explained away, a history is a guess.

@@ -209,3 +209,11 @@ def test_a_running_score_is_not_certain_while_the_camera_doubts_every_other_card
     doubted = [replace(item, trust=0.85) if isinstance(item, Arrival) and item.id % 2 else item for item in evidence]
     assert not verdict_on(doubted[:8]).provisional
     assert verdict_on(doubted[:30]).provisional
+
+
+@pytest.mark.parametrize(("trust", "checked"), [(0.97, False), (0.9, True)])
+def test_a_round_that_adds_up_is_still_checked_once_the_cameras_doubts_come_to_three_cards(trust, checked):
+    played, evidence = Evening(0).round()
+    verdict = verdict_on(replace(item, trust=trust) if isinstance(item, Arrival) else item for item in evidence)
+    assert verdict.points == points(played)
+    assert (verdict.provisional, verdict.count_first) == (checked, checked)
