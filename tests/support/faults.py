@@ -9,7 +9,7 @@ FATAL_CARD = Card.parse("KS")
 
 
 def fail_writes(table, failing):
-    table.store._database.connection.execute(f"PRAGMA query_only = {failing:d}")
+    table.store._mirror.database.connection.execute(f"PRAGMA query_only = {failing:d}")
 
 
 def break_the_referee(monkeypatch):

@@ -52,7 +52,7 @@ def test_an_error_in_the_tracker_is_shown_and_the_camera_goes_on(visit, camera):
 
 
 def test_a_disk_that_cannot_be_written_gives_a_warning_and_scoring_goes_on(visit, home, camera):
-    page, database = visit(), home.table.store._database.connection
+    page, database = visit(), home.table.store._mirror.database.connection
     database.execute("PRAGMA query_only = ON")
     camera.sees("^9D 9H / AS AC /")
     expect(page.get_by_test_id("trouble")).to_contain_text("not being saved")

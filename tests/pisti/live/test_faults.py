@@ -78,15 +78,15 @@ def test_one_fault_does_not_hide_another_and_the_gravest_comes_first(table):
 
 
 def test_a_failing_disk_is_tried_again_with_no_screen_open(table, monkeypatch):
-    monkeypatch.setattr("pisti.store.games._RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("pisti.store.mirror._RETRY_SECONDS", 0.05)
     table.start_game(Setup())
     store = table.store
     with store._lock:
-        store._database.connection.execute("PRAGMA query_only = ON")
+        store._mirror.database.connection.execute("PRAGMA query_only = ON")
     tap(table, "4D 7H")
     assert store.trouble is StoreTrouble.NOT_SAVING
     with store._lock:
-        store._database.connection.execute("PRAGMA query_only = OFF")
+        store._mirror.database.connection.execute("PRAGMA query_only = OFF")
     wait_for(table, lambda shown: shown.trouble is None, seconds=60)
     with closing(sqlite3.connect(data_folder() / "games.sqlite")) as file:
         assert file.execute("SELECT count(*) FROM log").fetchone() == (2,)

@@ -64,7 +64,7 @@ def test_every_kind_of_evidence_and_verdict_is_stored_exactly(tmp_path):
 
 def test_a_full_disk_warns_and_catches_up_when_there_is_room(tmp_path):
     table = table_with_a_pisti(tmp_path)
-    connection = table.store._database.connection
+    connection = table.store._mirror.database.connection
     connection.execute("PRAGMA max_page_count = 1")
     tap(table, "AS AH AD AC 2S 2H 2D 2C 3S 3H 3D 3C 5S 5H 5D 5C 6S 6H 6D 6C 8S 8H 8D 8C")
     assert (table.snapshot().trouble, table.snapshot().game.totals) == (StoreTrouble.NOT_SAVING, (136, 0))
@@ -77,7 +77,7 @@ def test_a_full_disk_warns_and_catches_up_when_there_is_room(tmp_path):
 
 def test_a_game_left_and_resumed_while_writes_fail_loses_nothing(tmp_path):
     table = table_with_a_pisti(tmp_path)
-    first, connection = table.snapshot().game_id, table.store._database.connection
+    first, connection = table.snapshot().game_id, table.store._mirror.database.connection
     connection.execute("PRAGMA query_only = ON")
     tap(table, "AS AH")
     second, third = (table.room.importer.import_record(b"score: 14 %d" % points) for points in (2, 12))
@@ -106,7 +106,7 @@ def test_an_id_that_names_no_game_is_not_found(tmp_path, game_id):
 
 def test_a_write_in_progress_is_no_trouble(tmp_path):
     table, troubles = table_with_a_pisti(tmp_path), set()
-    table.store._database.connection.set_trace_callback(lambda _: troubles.add(table.store.trouble))
+    table.store._mirror.database.connection.set_trace_callback(lambda _: troubles.add(table.store.trouble))
     tap(table, "AS")
     table.close()
     assert troubles == {None}
