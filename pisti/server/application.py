@@ -82,7 +82,8 @@ class Application:
 
     def table_with(self, game_id: int) -> Table | None:
         """The one at which that game is open."""
-        place = self.places.get(self.table.room.table_with(game_id) or 0)
+        number = self.table.room.table_with(game_id)
+        place = None if number is None else self.places.get(number)
         return place.table if place else None
 
     @contextmanager

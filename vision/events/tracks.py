@@ -126,7 +126,9 @@ class Tracks:
             track.anchor = track.anchor and move(track.anchor)
 
     def _lies_as_known(self, index: Index) -> bool:
-        named_so = (track for track in self.all if track.card == index.card and index.confidence > SURE)
+        if index.confidence <= SURE:
+            return False
+        named_so = (track for track in self.all if track.card == index.card)
         return any(index.same_place(corner) for track in named_so for corner in track.corners)
 
     def _note_sighting(self, track: Track, seen: Observation) -> None:
