@@ -12,6 +12,7 @@ from pisti.live.demo import DEMO_FILM
 from pisti.server.application import close_application, open_application
 from pisti.server.rights import Role
 from tests.dashboard.dialogs.test_questions import _round_with_an_unread_ten
+from tests.dashboard.http import phone_scripts as scripts
 from tests.dashboard.rigging import FAMILY
 from tests.support.browser import eventually, expect_totals, tap
 from tests.support.games import points
@@ -21,126 +22,6 @@ from vision.sources import Problem
 from vision.sources.phone import INBOX, PHONE, Inbox, PhoneSource, PlaceTaken, Shot
 
 pytestmark = pytest.mark.browser
-
-# Few frames and a small picture keep these tests cheap. The page notes what it had asked for.
-_MODEST_CAMERA = """
-  const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
-  navigator.mediaDevices.getUserMedia = ({ video }) => {
-    window.wishes = video;
-    return open({ video: { width: 320, height: 180, frameRate: 4 } });
-  };
-  window.locks = [];
-  navigator.wakeLock.request = async () => {
-    const lock = { released: false, release: () => (lock.released = true) };
-    return locks.push(lock), lock;
-  };
-"""
-# As Chrome lists them, with new ids at each visit. One lens cannot focus, and one will not open.
-_ANDROID_LENSES = """
-  const lenses = ["1, facing front", "10, facing back", "2, facing back", "0, facing back"].map((name) => (
-    { kind: "videoinput", label: `camera2 ${name}`, deviceId: `${Math.random()}` }));
-  const openModestly = navigator.mediaDevices.getUserMedia;
-  let track;
-  navigator.mediaDevices.enumerateDevices = async () => lenses;
-  navigator.mediaDevices.getUserMedia = async ({ video }) => {
-    window.lens = window.focusing = null;
-    const wanted = video.deviceId ? lenses.find(({ deviceId }) => deviceId === video.deviceId.exact) : lenses[2];
-    if (!wanted) throw new DOMException("", "OverconstrainedError");
-    if (wanted === lenses[1] || track?.readyState === "live") throw new DOMException("", "NotReadableError");
-    const stream = await openModestly({ video });
-    track = Object.assign(stream.getTracks()[0], {
-      getSettings: () => wanted,
-      getCapabilities: () => ({ focusMode: wanted === lenses[3] ? ["manual", "continuous"] : ["manual"] }),
-      applyConstraints: async ({ advanced }) => (window.focusing = advanced[0].focusMode),
-    });
-    window.lens = wanted.label;
-    return stream;
-  };
-"""
-# The camera's own count of frames, rising by `cameraRate` a second.
-_COUNTED_FRAMES = """
-  window.cameraRate = 30;
-  let [counted, countedAt] = [0, 0];
-  Object.defineProperty(MediaStreamTrack.prototype, "stats", { get() {
-    const now = performance.now();
-    [counted, countedAt] = [counted + (cameraRate * (now - countedAt)) / 1000, now];
-    return { totalFrames: counted };
-  } });
-"""
-_NO_FRAME_COUNT = "delete MediaStreamTrack.prototype.stats;"
-_SLOW_LINK = """async () => {
-  const { Pace } = await import("./assets/sender/pace.js");
-  Object.defineProperty(Pace.prototype, "skipsMany", { value: true });
-}"""
-# Whether the rate counts as low after each run of seconds, given the frames in each.
-_JUDGE_RATES = """async (runs) => {
-  const { CameraRate } = await import("./assets/sender/camera_rate.js");
-  return runs.map((seconds) => {
-    const rate = new CameraRate();
-    let frames = 0;
-    [0, ...seconds].forEach((more, second) => rate.note((frames += more), 1000 * second));
-    return rate.isLow;
-  });
-}"""
-# A camera whose picture is white on the left, and can be turned. The test sets the battery.
-_PAINTED_CAMERA = """
-  const table = Object.assign(document.createElement("canvas"), { width: 320, height: 160 }).getContext("2d");
-  window.turn = () => Object.assign(table.canvas, { width: 160, height: 320 });
-  setInterval(() => Object.assign(table, { fillStyle: "#fff" }).fillRect(0, 0, 80, 320), 100);
-  navigator.mediaDevices.getUserMedia = async ({ video }) => ((window.wishes = video), table.canvas.captureStream());
-  navigator.getBattery = async () => (window.battery = { level: 0.5, charging: false });
-"""
-_COUNTED_NOTES = (
-    "window.notes = 0; OscillatorNode.prototype.start = () => notes++; OscillatorNode.prototype.stop = () => {};"
-)
-# What a phone does to a page when it is locked.
-_LOCK = """(hidden) => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-  if (hidden) document.querySelector("video").srcObject.getTracks()[0].stop(), locks.at(-1).release();
-}"""
-# A minute on each link of so many bytes a second, with pictures of 30 kB at quality 0.3 and 90 kB at 0.8.
-_SIMULATE = """async (speeds) => {
-  const pace = new (await import("./assets/sender/pace.js")).Pace();
-  let [now, waiting, request] = [0, [], null];
-  return speeds.map((speed) => {
-    let [taken, qualities, delay] = [0, 0, 0];
-    for (const start = now; now < start + 60000; now++) {
-      if (now % 67 === 0 && pace.admits(waiting.map(({ size }) => size), now)) {
-        waiting.push({ now, size: 120000 * pace.quality - 6000 });
-        [taken, qualities] = [taken + 1, qualities + pace.quality];
-      }
-      if (request?.ends <= now) {
-        pace.note(request.bytes, now - request.began, now);
-        if (now > start + 5000) delay = Math.max(delay, now - request.oldest);
-        request = null;
-      }
-      if (!request && waiting.length) {
-        const [oldest, bytes] = [waiting[0].now, waiting.splice(0).reduce((sum, { size }) => sum + size, 0)];
-        request = { oldest, bytes, began: now, ends: now + 15 + (1000 * bytes) / speed };
-      }
-    }
-    return { quality: qualities / taken, rate: taken / 60, delay, warns: pace.skipsMany };
-  });
-}"""
-# A picture whose sides are no multiple of a tile, before and after a card lands on it; then a faint shadow.
-_ENCODE = """async () => {
-  const encoder = new (await import("./assets/sender/tiles.js")).TileEncoder();
-  const table = Object.assign(document.createElement("canvas"), { width: 700, height: 430 }).getContext("2d");
-  const paint = (colour, ...box) => Object.assign(table, { fillStyle: colour }).fillRect(...box);
-  const take = (time) => {
-    encoder.grab(table.canvas, 700, 430);
-    const { jpeg, tiles } = encoder.encode(time, 0.8);
-    return { jpeg: [...jpeg], tiles };
-  };
-  paint("#505050", 0, 0, 700, 430);
-  const shots = [take(0)];
-  paint("#f0f0f0", 600, 290, 100, 140);
-  shots.push(take(67));
-  paint("#565656", 0, 0, 160, 160);
-  for (let frame = 0; frame < 45; frame++) shots.push(take(5000 + 67 * frame));
-  return shots;
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +42,7 @@ def scan(phones, link):
     pages, faults = [], []
 
     def scan(link=link, script="", **options):
-        pages.append(open_camera_page(phones, link, script=_MODEST_CAMERA + script, **options))
+        pages.append(open_camera_page(phones, link, script=scripts.MODEST_CAMERA + script, **options))
         pages[-1].on("pageerror", lambda error: faults.append(error))
         return pages[-1]
 
@@ -183,10 +64,10 @@ def test_a_phone_becomes_the_camera_and_comes_back_after_a_lock_and_a_restart(sc
     assert phone.evaluate("[wishes.facingMode.ideal, wishes.height.ideal, locks.length]") == ["environment", 720, 1]
 
     home.cameras.start_game(FAMILY)
-    phone.evaluate(_LOCK, True)
+    phone.evaluate(scripts.LOCK, True)
     eventually(lambda: home.table.snapshot().camera.problem == Problem.PHONE_HIDDEN)
     _expect(phone, "interrupted")
-    phone.evaluate(_LOCK, False)
+    phone.evaluate(scripts.LOCK, False)
     eventually(lambda: home.table.snapshot().camera.problem is None)
     assert phone.evaluate("locks.at(-1).released") is False
 
@@ -271,7 +152,7 @@ def _expect_lens(phone, number):
 
 def test_android_opens_its_main_lens_in_focus_and_remembers_another(scan, monkeypatch):
     monkeypatch.setattr("vision.sources.phone.PLACE_KEPT_SECONDS", 0)
-    phone = scan(script=_ANDROID_LENSES)
+    phone = scan(script=scripts.ANDROID_LENSES)
     _expect_lens(phone, 0)
     assert phone.evaluate("focusing") == "continuous"
     tap(phone, "another-lens")
@@ -284,11 +165,11 @@ def test_android_opens_its_main_lens_in_focus_and_remembers_another(scan, monkey
 
 
 def test_a_camera_that_slows_down_asks_for_light_on_both_screens_and_not_for_wifi(scan, visit, home):
-    phone = scan(script=_COUNTED_FRAMES)
+    phone = scan(script=scripts.COUNTED_FRAMES)
     _expect(phone, "reading")
     home.cameras.start_game(FAMILY)
     strip = visit().get_by_test_id("camera-state")
-    phone.evaluate(_SLOW_LINK)
+    phone.evaluate(scripts.SLOW_LINK)
     _expect(phone, "slow")
     expect(phone.get_by_test_id("dim")).to_be_hidden()
 
@@ -302,10 +183,10 @@ def test_a_camera_that_slows_down_asks_for_light_on_both_screens_and_not_for_wif
 
 
 def test_the_cameras_rate_is_measured_without_chromes_count_and_ignores_hiccups(scan):
-    phone = scan(script=_NO_FRAME_COUNT)
+    phone = scan(script=scripts.NO_FRAME_COUNT)
     _expect(phone, "dim")
     runs = [[10, 10, 10], [14, 15, 14], [30, 5, 5, 30, 5], [9, 0, 0, 0], [8, 8, 8, 30], [8, 8, 8, 30, 30, 30]]
-    assert phone.evaluate(_JUDGE_RATES, runs) == [True, False, False, False, True, False]
+    assert phone.evaluate(scripts.JUDGE_RATES, runs) == [True, False, False, False, True, False]
 
 
 def test_a_forgotten_certificate_is_mended_by_reload(scan, monkeypatch):
@@ -322,7 +203,7 @@ def test_a_forgotten_certificate_is_mended_by_reload(scan, monkeypatch):
 
 
 def test_a_slow_link_costs_quality_before_frames_and_builds_no_backlog(scan, link):
-    fast, slow, very_slow, recovered = scan(f"{link}status").evaluate(_SIMULATE, [5e6, 625e3, 200e3, 5e6])
+    fast, slow, very_slow, recovered = scan(f"{link}status").evaluate(scripts.SIMULATE, [5e6, 625e3, 200e3, 5e6])
     assert min(fast["quality"], recovered["quality"]) > 0.75 and slow["quality"] < 0.45 and very_slow["quality"] < 0.31
     assert min(fast["rate"], slow["rate"], recovered["rate"]) > 14.5 and 5 < very_slow["rate"] < 7
     assert [minute["warns"] for minute in (fast, slow, very_slow, recovered)] == [False, False, True, False]
@@ -330,7 +211,7 @@ def test_a_slow_link_costs_quality_before_frames_and_builds_no_backlog(scan, lin
 
 
 def test_only_changed_tiles_travel_and_the_picture_comes_out_whole(scan, link):
-    shots, inbox, pictures = scan(f"{link}status").evaluate(_ENCODE), Inbox(itertools.count().__next__), []
+    shots, inbox, pictures = scan(f"{link}status").evaluate(scripts.ENCODE), Inbox(itertools.count().__next__), []
     with PhoneSource(inbox) as source:
         for number, shot in enumerate(shots):
             inbox.receive("phone", [Shot(number, bytes(shot["jpeg"]), shot["tiles"])])
@@ -344,7 +225,7 @@ def test_only_changed_tiles_travel_and_the_picture_comes_out_whole(scan, link):
 
 def test_the_computers_own_browser_needs_no_switch_and_no_certificate(phones, port, home):
     context = phones.new_context(permissions=["camera"])
-    context.add_init_script(_MODEST_CAMERA)
+    context.add_init_script(scripts.MODEST_CAMERA)
     laptop = context.new_page()
     laptop.goto(f"http://127.0.0.1:{port}/#camera", timeout=120_000)
     with context.expect_page(timeout=120_000) as opened:
@@ -357,7 +238,9 @@ def test_the_computers_own_browser_needs_no_switch_and_no_certificate(phones, po
 
 
 def test_the_phone_asks_sounds_and_settles_and_hides_a_score_that_may_be_old(scan, camera):
-    phone = scan(script=_COUNTED_NOTES + "sessionStorage.setItem(`wants the table ${location.pathname}`, false);")
+    phone = scan(
+        script=scripts.COUNTED_NOTES + "sessionStorage.setItem(`wants the table ${location.pathname}`, false);"
+    )
     played, evidence = _round_with_an_unread_ten()
     expect_totals(phone, 0, 0)
     tap(phone, "allow-sound")
@@ -394,7 +277,7 @@ def test_a_pause_stops_the_camera_and_the_sending_and_is_never_a_lost_camera(sca
 
 
 def test_the_rear_camera_dims_until_the_battery_is_low_and_the_front_one_is_sent_unmirrored_either_way_up(scan, home):
-    phone = scan(script=_PAINTED_CAMERA + _COUNTED_FRAMES)
+    phone = scan(script=scripts.PAINTED_CAMERA + scripts.COUNTED_FRAMES)
     _expect(phone, "reading")
     home.cameras.start_game(FAMILY)
     expect_totals(phone, 0, 0)

@@ -1,47 +1,19 @@
 """A tap means what its screen showed, whatever another screen has done since."""
 
-import math
-
 import pytest
 
-from dashboard import frame
-from engine.cards import DECK, Card
-from engine.evidence import Arrival
+from engine.cards import DECK
 from engine.game import Setup
 from engine.log.commands import AddCard, Adjust, RenamePlayer, ScoreByHand, SwapSeats, UndoLast
 from engine.rules import Rules
 from tests.dashboard.rigging import FAMILY, NAMES
-from tests.support import tables
-from tests.support.browser import eventually
-from tests.support.faults import FATAL_CARD, break_the_referee
-from tests.support.games import Evening, cards, film
+from tests.dashboard.runtime.steps import fill_in_the_pad, sees, turns
+from tests.support.games import Evening, cards
 from tests.support.screens import Device
 
 THREE = Setup(rules=Rules(players=3), names=NAMES[:3])
 HEAP = cards("AH 4H 4D 7S 8S JC")
 OTHER_HEAP = [card for card in DECK if card not in HEAP]
-
-
-@pytest.fixture
-def screens(computer):
-    """Starts a game, and returns two devices at that address, after `played` has been tapped in."""
-
-    def start(at="", played="", setup=FAMILY):
-        computer.table.start_game(setup)
-        tables.tap(computer.table, played)
-        return Device(computer.app, at, name="Ayşe’s phone"), Device(computer.app, at, name="Cem’s phone")
-
-    return start
-
-
-def _turns(computer):
-    return " ".join(str(turn.card) for turn in computer.game.rounds[-1].turns)
-
-
-def _fill_in_the_pad(device, pistis_of=0):
-    """10 to 6, and a pişti."""
-    device.press(*["more-aces-0"] * 4, *["more-jacks-0"] * 4, "two_of_clubs-0", "ten_of_diamonds-1", "most_cards-1")
-    device.tap(f"more-pistis-{pistis_of}")
 
 
 def _count(device, side, heap):
@@ -53,19 +25,11 @@ def _answer(device, points):
     return next(answer for answer in device.find_all("answer") if answer.get("value") == str(points))
 
 
-def _sees(computer, text, t=0):
-    seen = [
-        Arrival(id=0, t=t + place, candidates=((Card.parse(word.lstrip("^")), 0.999),), turned=word.startswith("^"))
-        for place, word in enumerate(text.split())
-    ]
-    film(computer.table, seen)
-
-
 def test_two_screens_that_fill_in_the_same_pad_save_one_round(computer, screens):
     first, second = screens()
     for device in (first, second):
         device.tap("pad-next")
-        _fill_in_the_pad(device)
+        fill_in_the_pad(device)
     first.tap("save")
     second.tap("save")
     assert computer.game.scores == ((20, 6),)
@@ -81,7 +45,7 @@ def test_two_pads_that_differ_are_both_shown_and_a_person_chooses(computer, scre
     first, second = screens()
     for side, device in enumerate((first, second)):
         device.tap("pad-next")
-        _fill_in_the_pad(device, pistis_of=side)
+        fill_in_the_pad(device, pistis_of=side)
     first.tap("save")
     second.tap("save")
     assert "20 – 6" in second.text("theirs")
@@ -120,7 +84,7 @@ def test_another_round_goes_to_the_people_who_were_shown_though_they_have_change
 def test_a_pad_for_a_round_that_the_camera_has_begun_to_follow_asks(computer, screens):
     device, _ = screens()
     device.tap("pad-next", "points-only")
-    _sees(computer, "^9D 2H")
+    sees(computer, "^9D 2H")
     device.press("save", points0=3, points1=13)
     assert device.text("theirs") == "Cards have been played in that round"
     assert computer.game.totals == (0, 0)
@@ -164,7 +128,7 @@ def test_two_screens_that_undo_the_same_card_take_back_one(computer, screens):
     assert "Add 2♥" in second.text("undo")
     first.press("undo", "undo")
     second.tap("undo")
-    assert _turns(computer) == "9D 3H"
+    assert turns(computer) == "9D 3H"
     assert first.notice is None
     assert "already" in second.notice
 
@@ -173,7 +137,7 @@ def test_a_stale_undo_takes_back_no_later_edit(computer, screens):
     first, second = screens(played="9D 2H")
     first.tap("pick-5C")
     second.tap("undo")
-    assert _turns(computer) == "9D 2H 5C"
+    assert turns(computer) == "9D 2H 5C"
     assert "5♣" in second.text("theirs")
     assert "2♥" in second.text("mine")
 
@@ -181,7 +145,7 @@ def test_a_stale_undo_takes_back_no_later_edit(computer, screens):
 def test_two_screens_that_edit_one_pad_lose_no_pisti_unasked(computer, screens):
     first, second = screens("rounds")
     first.tap("add-round")
-    _fill_in_the_pad(first)
+    fill_in_the_pad(first)
     first.tap("save")
     second.look()
     for side, device in enumerate((first, second)):
@@ -201,7 +165,7 @@ def test_an_open_editor_keeps_to_its_card(computer, screens):
     second.look()
     assert second.cards("edited") == ["3H"]
     second.tap("pick-7C")
-    assert _turns(computer) == "9D 7C 4H 5H"
+    assert turns(computer) == "9D 7C 4H 5H"
 
 
 def test_an_editor_whose_card_is_gone_does_not_become_the_next_cards(computer, screens):
@@ -209,7 +173,7 @@ def test_an_editor_whose_card_is_gone_does_not_become_the_next_cards(computer, s
     second.press(second.find("last-play", "3H"))
     first.tap("undo", "pick-5H")
     second.tap("pick-7C")
-    assert _turns(computer) == "9D 2H 5H"
+    assert turns(computer) == "9D 2H 5H"
     assert second.notice
 
 
@@ -220,9 +184,9 @@ def test_cards_from_two_screens_are_added_once_or_asked_about(computer, screens)
     second.tap("pick-2H")
     assert "already" in second.notice
     third.tap("pick-4H")
-    assert _turns(computer) == "9D 2H 3H"
+    assert turns(computer) == "9D 2H 3H"
     third.tap("mine-as_well")
-    assert _turns(computer) == "9D 2H 3H 4H"
+    assert turns(computer) == "9D 2H 3H 4H"
 
 
 def test_a_card_for_the_next_round_does_not_go_into_one_that_undo_has_reopened(computer, screens):
@@ -231,7 +195,7 @@ def test_a_card_for_the_next_round_does_not_go_into_one_that_undo_has_reopened(c
     device.look()
     computer.table.send(UndoLast())
     device.tap("pick-5C")
-    assert _turns(computer) == "9D 2H"
+    assert turns(computer) == "9D 2H"
     assert device.notice
 
 
@@ -291,42 +255,6 @@ def test_a_form_for_another_game_is_closed_with_a_notice(computer, screens):
     assert device.notice
 
 
-def test_a_referee_that_raises_on_evidence_costs_that_round_only(computer, screens, monkeypatch):
-    break_the_referee(monkeypatch)
-    device, _ = screens("change")
-    computer.table.send(ScoreByHand(None, (10, 6)))
-    _sees(computer, f"^9D 2H {FATAL_CARD} 3H")
-    for _ in ("before a restart", "after it"):
-        device.look()
-        assert "The scorer failed on a round" in device.text("fault")
-        assert [verdict.lost for verdict in computer.game.rounds] == [False, True]
-        device.tap("adjust")
-        device.press("save", side=1, points=1, reason="Peeked")
-        computer.restart()
-        device.reconnect(computer.app)
-    device.tap("go-board", "dismiss-fault", "score-doubt")
-    _fill_in_the_pad(device)
-    device.tap("save", "dismiss-fault")
-    assert not device.find_all("fault")
-    _sees(computer, "^5D 6D", t=100)
-    computer.restart()
-    assert (computer.game.totals, computer.game.provisional) == ((30, 10), False)
-    assert _turns(computer) == "5D 6D"
-
-
-def test_a_command_that_makes_the_referee_raise_is_rolled_back_with_a_notice(computer, screens, monkeypatch):
-    break_the_referee(monkeypatch)
-    device, _ = screens()
-    for card in ("9D", "2H"):
-        before = computer.game
-        device.tap(f"pick-{FATAL_CARD}")
-        assert "Something went wrong" in device.notice
-        assert computer.game == before
-        device.tap(f"pick-{card}")
-    computer.restart()
-    assert _turns(computer) == "9D 2H"
-
-
 def test_each_quick_tap_on_next_is_a_step(computer, screens):
     device, _ = screens()
     played, _ = Evening(seed=3).round()
@@ -336,28 +264,6 @@ def test_each_quick_tap_on_next_is_a_step(computer, screens):
     device.tap("replay")
     device.press("next", "next", "next")
     assert device.text("step").startswith("4 /")
-
-
-def test_an_idle_screen_stays_fresh_until_there_is_news(computer, screens):
-    device, _ = screens(played="9D 2H")
-    freshness = device.screen.freshness
-    assert not freshness.is_stale()
-    assert freshness.seconds_left() == math.inf
-    tables.tap(computer.table, "3H")
-    assert freshness.is_stale()
-
-
-def test_background_work_that_ends_just_before_a_drawing_brings_another(screens):
-    device, _ = screens()
-    screen = device.screen
-    screen.in_background(lambda: lambda: screen.notify("refused.failed"))
-    eventually(screen.freshness.is_stale)
-    device.look()
-    assert screen.freshness.is_stale()
-    screen.handle([], frame)
-    device.look()
-    assert device.notice
-    assert not screen.freshness.is_stale()
 
 
 def test_a_pad_names_the_seats_of_its_tap_though_a_newer_drawing_is_on_its_way(computer, screens):
