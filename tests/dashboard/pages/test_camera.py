@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.dashboard.rigging import STATIC, expect_cards
 from tests.support.browser import PHONE, expect_camera, expect_totals, tap
+from tests.support.faults import fail_writes
 from tests.support.mjpeg import MjpegServer
 from tests.support.pictures import table_with
 from vision.sources import Camera
@@ -52,12 +53,12 @@ def test_an_error_in_the_tracker_is_shown_and_the_camera_goes_on(visit, camera):
 
 
 def test_a_disk_that_cannot_be_written_gives_a_warning_and_scoring_goes_on(visit, home, camera):
-    page, database = visit(), home.table.store._mirror.database.connection
-    database.execute("PRAGMA query_only = ON")
+    page = visit()
+    fail_writes(home.table, True)
     camera.sees("^9D 9H / AS AC /")
     expect(page.get_by_test_id("trouble")).to_contain_text("not being saved")
     expect_totals(page, 12, 0)
-    database.execute("PRAGMA query_only = OFF")
+    fail_writes(home.table, False)
     expect(page.get_by_test_id("trouble")).to_have_count(0)
 
 

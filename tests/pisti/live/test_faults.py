@@ -14,6 +14,7 @@ from pisti.decks.shelf import DeckShelf
 from pisti.live.faults import Work
 from pisti.live.table import Table
 from pisti.store import Store, StoreTrouble, data_folder
+from tests.support.faults import fail_writes
 from tests.support.feed import Feed
 from tests.support.pictures import table_with
 from tests.support.tables import plays, tap, wait_for
@@ -82,11 +83,11 @@ def test_a_failing_disk_is_tried_again_with_no_screen_open(table, monkeypatch):
     table.start_game(Setup())
     store = table.store
     with store._lock:
-        store._mirror.database.connection.execute("PRAGMA query_only = ON")
+        fail_writes(table, True)
     tap(table, "4D 7H")
     assert store.trouble is StoreTrouble.NOT_SAVING
     with store._lock:
-        store._mirror.database.connection.execute("PRAGMA query_only = OFF")
+        fail_writes(table, False)
     wait_for(table, lambda shown: shown.trouble is None, seconds=60)
     with closing(sqlite3.connect(data_folder() / "games.sqlite")) as file:
         assert file.execute("SELECT count(*) FROM log").fetchone() == (2,)

@@ -14,6 +14,7 @@ from engine.people import people
 from engine.referee import judge
 from pisti.live.table import Table
 from pisti.store import CameraSettings, NewerDatabase, Store, StoreTrouble
+from tests.support.faults import fail_writes
 from tests.support.games import Evening, observe
 from tests.support.tables import delete_game, tap
 
@@ -77,8 +78,8 @@ def test_a_full_disk_warns_and_catches_up_when_there_is_room(tmp_path):
 
 def test_a_game_left_and_resumed_while_writes_fail_loses_nothing(tmp_path):
     table = table_with_a_pisti(tmp_path)
-    first, connection = table.snapshot().game_id, table.store._mirror.database.connection
-    connection.execute("PRAGMA query_only = ON")
+    first = table.snapshot().game_id
+    fail_writes(table, True)
     tap(table, "AS AH")
     second, third = (table.room.importer.import_record(b"score: 14 %d" % points) for points in (2, 12))
     table.resume(second)
@@ -87,7 +88,7 @@ def test_a_game_left_and_resumed_while_writes_fail_loses_nothing(tmp_path):
     tap(table, "5S 5H")
     assert (table.snapshot().trouble, table.snapshot().game.totals) == (StoreTrouble.NOT_SAVING, (32, 0))
     assert [saved.id for saved in table.store.games()] == [first, second]
-    connection.execute("PRAGMA query_only = OFF")
+    fail_writes(table, False)
     table.store.retry()
     assert table.snapshot().trouble is None
     table.close()
