@@ -88,12 +88,16 @@ class Findings:
         return not self.agreement or blanks > odds.MOST_UNSEEN or oddities > odds.MOST_ODDITIES
 
     @property
-    def shaky(self) -> bool:
-        """Whether so much was missed together, or doubted, that the truth may not be among the outcomes."""
+    def muddled(self) -> bool:
+        """Whether so much was missed together that there is no telling where the unseen cards fell."""
         longest = max((len(list(run)) for unseen, run in itertools.groupby(self.unseen) if unseen), default=0)
         much = longest >= odds.SHAKY_RUN or sum(self.unseen) >= odds.SHAKY_UNSEEN or self.best.filling.rough
-        poorly_read = sum(1 - chance for chance in self._chances_read_right) >= odds.SHAKY_DOUBTS
-        return much or poorly_read or self.agreement < _ASTONISHING
+        return much or self.agreement < _ASTONISHING
+
+    @property
+    def shaky(self) -> bool:
+        """Whether it is so muddled, or so poorly read, that the truth may not be among the outcomes."""
+        return self.muddled or sum(1 - chance for chance in self._chances_read_right) >= odds.SHAKY_DOUBTS
 
     @property
     def troubled(self) -> bool:

@@ -131,7 +131,7 @@ def _cards_short(facts: RoundFacts, reading: Reading) -> int:
         return 0
     if not found.complete:
         return 0 if facts.filmed else PLAYS_IN_ROUND - len(verdict.plays)
-    if found.lost or found.shaky or not all(map(_is_followed, found.clues.clues[-3:])):
+    if found.lost or found.muddled or not all(map(_is_followed, found.clues.clues[-3:])):
         return 0
     chances = shares((_unseen_at_end(outcome.history), outcome.weight) for outcome in found.outcomes)
     return next((count for count, chance in chances.items() if count and chance > odds.MAY_BE_SHORT), 0)

@@ -66,6 +66,21 @@ def test_a_slip_that_the_camera_saw_ends_in_the_true_score_after_one_question_at
     assert read_record(write_record(game)).game.totals == game.totals
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("short", [1, 2])
+def test_a_poorly_read_round_asks_about_a_short_deck_before_a_count_gives_its_cards_away(short, seed):
+    played, evidence = with_slip(seed, short)
+    scorer = scorer_after(replace(item, trust=0.9) if isinstance(item, Arrival) else item for item in evidence)
+    round_id, verdict = last_round(scorer)
+    assert (verdict.questions[0].topic, verdict.to_count) == (Topic.SHORT, ())
+    answer_truthfully(scorer, played)
+    for side in last_round(scorer)[1].to_count:
+        correct(scorer, ask.CountHeap(round_id, HeapCount.of(side, played.cards_of(side))))
+    answer_truthfully(scorer, played)
+    game = scorer.standing().game
+    assert (game.totals, game.provisional) == (points(played), False)
+
+
 def test_the_last_gathering_does_not_pass_for_a_late_sweep_of_a_pile_that_was_left():
     changed = 0
     for seed in range(30):
